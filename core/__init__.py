@@ -1,0 +1,1 @@
+"""The analysis core of Mobilens. It never imports Streamlit."""

@@ -1,0 +1,46 @@
+"""Options drawn from the settings' own declarations, and the progress bar."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from tqdm import tqdm
+
+from ..parallel import Progress
+from ..params import Params
+
+P = TypeVar("P", bound=Params)
+
+
+def add_settings(parser: argparse.ArgumentParser, params: type[Params], title: str) -> None:
+    """One option for each setting: `k_max` becomes `--k-max`."""
+    group = parser.add_argument_group(title)
+    for name, spec in params.specs().items():
+        how: dict[str, Any]
+        if isinstance(spec.default, bool):
+            how = {"action": argparse.BooleanOptionalAction if spec.default else "store_true"}
+        elif spec.choices:
+            how = {"choices": spec.choices}
+        else:
+            how = {"type": type(spec.default), "metavar": "TEXT" if isinstance(spec.default, str) else "N"}
+        default = f" Default: {spec.default}." if spec.default not in ("", None) else ""
+        help = f"{spec.help}{default}".replace("%", "%%")
+        group.add_argument(f"--{name.replace('_', '-')}", default=spec.default, help=help, **how)
+
+
+def settings_from(arguments: argparse.Namespace, params: type[P], **others: Any) -> P:
+    return params(**{name: getattr(arguments, name) for name in params.specs()}, **others)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """A bar on standard error, drawn only in a terminal."""
+    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
+    with tqdm(desc=label, total=1, bar_format=layout, disable=None, leave=False) as bar:
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield advance

@@ -1,0 +1,32 @@
+"""The one way that loops are compiled."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _compiler(**options: Any) -> Callable[[F], F]:
+    def compile_function(function: F) -> F:
+        # This package loads as `core` and as `mobilens.core`; a cache from one name breaks the other.
+        function.__qualname__ = f"{function.__module__.partition('.')[0]}.{function.__qualname__}"
+        # Threads come from `parallel.py`: Numba's own `parallel=True` aborts when two visitors compute.
+        compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        with suppress(RuntimeError):  # nowhere writable: compile at every start instead
+            compiled.enable_caching()
+        return cast(F, compiled)
+
+    return compile_function
+
+
+def kernel(function: F) -> F:
+    """Compile with Numba, cached on disk and free of the GIL."""
+    return _compiler()(function)
+
+
+def vector_kernel(function: F) -> F:
+    """As `kernel`, but sums may be reordered so that loops use SIMD. No NaN or infinity may arrive."""
+    return _compiler(fastmath=True)(function)

@@ -1,0 +1,74 @@
+"""The checked tables that every analysis starts from."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from .errors import MobilensError
+from .geo import Ints
+
+Kind = Literal["fixes", "stays", "places", "check-ins", "events"]
+
+MICROSECONDS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset:
+    """People's records of one kind, clean and sorted by person, then time.
+
+    | kind             | columns of `rows`                                    |
+    |------------------|------------------------------------------------------|
+    | fixes, check-ins | person, time, lat, lon                               |
+    | stays            | person, start, end, lat, lon, and optionally place   |
+    | places           | person, lat, lon, weight, and optionally place       |
+    | events           | person, time, tower                                  |
+
+    `person` is a categorical of text with sorted categories, each of which has rows. Times are
+    `datetime64[us, UTC]`. A place may repeat: each row is one record of it. Events come with
+    `towers` (tower, lat, lon, and optionally name and indoor), whose rows the codes of the
+    categorical `tower` index.
+    """
+
+    kind: Kind
+    rows: pd.DataFrame = field(repr=False)
+    timezone: str
+    towers: pd.DataFrame | None = field(default=None, repr=False)
+    name: str = "data"
+    simulated: bool = False
+
+    @property
+    def people(self) -> pd.Index:
+        return self.rows["person"].cat.categories
+
+
+def codes(column: pd.Series) -> np.ndarray:
+    """The dense integers behind a categorical column, not copied."""
+    return column.array.codes
+
+
+def microseconds(times: pd.Series) -> Ints:
+    """Instants as integers since 1970, not copied."""
+    return times.array.as_unit("us").asi8 if times.dt.unit != "us" else times.array.asi8
+
+
+def instants(values: Ints) -> pd.DatetimeIndex:
+    """The inverse of `microseconds`."""
+    return pd.DatetimeIndex(values, dtype="datetime64[us, UTC]")
+
+
+def person_offsets(table: pd.DataFrame) -> Ints:
+    """Where each person's rows begin in a table sorted by person, and where the last ones end."""
+    people = codes(table["person"])
+    starts = np.searchsorted(people, np.arange(len(table["person"].cat.categories), dtype=people.dtype))
+    return np.append(starts, len(table))
+
+
+def rows_of(table: pd.DataFrame, person: str) -> pd.DataFrame:
+    """One person's rows of a table sorted by person."""
+    ids, people = table["person"].cat.categories, codes(table["person"])
+    if person not in ids:
+        raise MobilensError(f"There is no person with the id {person!r}.")
+    code = people.dtype.type(ids.get_loc(person))
+    return table.iloc[np.searchsorted(people, code, "left") : np.searchsorted(people, code, "right")]
