@@ -1,0 +1,60 @@
+"""Timing that every benchmark shares. Each module has `run(size)`, which yields `Result`s."""
+
+import multiprocessing
+import resource
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Size = Literal["small", "medium", "paper"]
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    work: str
+    ours: Timing
+    peer: str = ""
+    theirs: Timing | None = None
+    note: str = ""
+
+    def row(self) -> str:
+        peak = f"{self.ours.peak_mb:,.0f}" if self.ours.peak_mb else ""
+        beside = f"{self.peer}: {self.theirs.seconds:.3g}" if self.theirs else ""
+        ratio = self.theirs.seconds / self.ours.seconds if self.theirs else 0
+        times = "" if not ratio else f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.2g}"
+        return f"| {self.work} | {self.ours.seconds:.3g} | {peak} | {beside} | {times} | {self.note} |"
+
+
+HEADER = "| work | seconds | peak MB | peer: seconds | peer ÷ ours | note |\n|---|--:|--:|---|--:|---|"
+
+
+def timed(work: Callable[[], Any], repeats: int = 1) -> Timing:
+    """The quickest of some runs in this process. Compile the kernels first."""
+    runs = []
+    for _ in range(repeats):
+        wall, cpu = time.perf_counter(), time.process_time()
+        work()
+        runs.append(Timing(time.perf_counter() - wall, time.process_time() - cpu))
+    return min(runs, key=lambda run: run.seconds)
+
+
+def timed_alone(work: Callable[..., Any], *arguments: Any) -> Timing:
+    """One run of a module-level function in a new process, with that process's peak memory."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
+        return pool.submit(_with_peak, work, arguments).result()
+
+
+def _with_peak(work: Callable[..., Any], arguments: tuple[Any, ...]) -> Timing:
+    timing = timed(lambda: work(*arguments))
+    return Timing(
+        timing.seconds, timing.cpu_seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    )

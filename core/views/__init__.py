@@ -1,0 +1,1 @@
+"""Results as figures, and figures as interactive maps, charts and pictures."""

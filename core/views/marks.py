@@ -1,0 +1,84 @@
+"""Layers for maps. Every style is one value for the layer or one for each row."""
+
+from typing import Any, TypedDict, Unpack
+
+import geopandas as gpd
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from ..geo import KM_PER_DEGREE, from_plane, mean_position, unwrap
+from .colours import GREY
+from .figure import Bounds, Layer, Mark
+
+MOST_MARKS = 12_000
+"""Past this a map is slow to redraw: aggregate, or keep the heaviest."""
+
+
+class Style(TypedDict, total=False):
+    colour: Any
+    opacity: Any
+    size: Any
+    text: Any
+    key: Any
+
+
+def _layer(name: str, mark: Mark, geometry: Any, people: ArrayLike, style: dict[str, Any]) -> Layer:
+    shapes = np.asarray(geometry, dtype=object)
+    values = {"people": people, "colour": GREY, "opacity": 1.0, "text": "", "key": "", **style}
+    columns = {column: np.broadcast_to(np.asarray(value), len(shapes)) for column, value in values.items()}
+    types = {"people": int, "colour": "str", "opacity": float, "size": float, "text": "str", "key": "str"}
+    return Layer(name, mark, gpd.GeoDataFrame(columns, geometry=shapes).astype(types))
+
+
+def _positions(lat: ArrayLike, lon: ArrayLike) -> Any:
+    return shapely.points(np.atleast_1d(np.asarray(lon, float)), np.atleast_1d(np.asarray(lat, float)))
+
+
+def points(name: str, lat: ArrayLike, lon: ArrayLike, *, people: ArrayLike, **style: Unpack[Style]) -> Layer:
+    """Filled dots; `size` is the radius."""
+    return _layer(name, "points", _positions(lat, lon), people, {"size": 3, **style})
+
+
+def rings(name: str, lat: ArrayLike, lon: ArrayLike, *, people: ArrayLike, **style: Unpack[Style]) -> Layer:
+    """Hollow dots; `size` is the radius."""
+    return _layer(name, "rings", _positions(lat, lon), people, {"size": 5, **style})
+
+
+def labels(name: str, lat: ArrayLike, lon: ArrayLike, *, people: ArrayLike, **style: Unpack[Style]) -> Layer:
+    """`text`, centred on each position; `size` is its height."""
+    return _layer(name, "labels", _positions(lat, lon), people, {"size": 13, **style})
+
+
+def lines(name: str, geometry: Any, *, people: ArrayLike, **style: Unpack[Style]) -> Layer:
+    """Shapely lines, in longitude and latitude; `size` is the width."""
+    return _layer(name, "lines", geometry, people, {"size": 1.5, **style})
+
+
+def areas(name: str, geometry: Any, *, people: ArrayLike, **style: Unpack[Style]) -> Layer:
+    """Shapely polygons; `opacity` is the fill's, and `size` the width of the solid outline."""
+    return _layer(name, "areas", geometry, people, {"size": 0, **style})
+
+
+def segments(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLike) -> Any:
+    """Straight lines between pairs of positions, for `lines`."""
+    ends = np.column_stack([lon1, lat1, lon2, lat2]).astype(float)
+    return shapely.linestrings(ends.reshape(-1, 2, 2))
+
+
+def circle(lat: float, lon: float, radius_km: float) -> shapely.Polygon:
+    """A true circle on the ground, for `areas`."""
+    turn = np.linspace(0, 2 * np.pi, 73)
+    rim_lat, rim_lon = from_plane(radius_km * np.cos(turn), radius_km * np.sin(turn), (lat, lon))
+    return shapely.Polygon(np.column_stack([unwrap(rim_lon, lon), rim_lat]))
+
+
+def bounds_of(lat: ArrayLike, lon: ArrayLike, *, outliers: float = 0, least_km: float = 1) -> Bounds:
+    """The box round positions, leaving out a share of `outliers` on each side."""
+    lats = np.asarray(lat, float)
+    if not lats.size:
+        return (-0.1, -0.1, 0.1, 0.1)
+    lons = unwrap(lon, mean_position(lat, lon)[1])
+    (south, north), (west, east) = (np.quantile(each, [outliers, 1 - outliers]) for each in (lats, lons))
+    pad = max(0, least_km / KM_PER_DEGREE - max(north - south, east - west)) / 2
+    return float(west - pad), float(south - pad), float(east + pad), float(north + pad)

@@ -1,0 +1,1 @@
+"""Projects, scenes, privacy rules, exports and the report."""

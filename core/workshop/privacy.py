@@ -1,0 +1,111 @@
+"""What may leave the planner's own screen. Hidden rows are removed, not merely undrawn."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from ..geo import Floats, from_plane, to_plane
+from ..params import Params, setting
+from ..views.figure import Chart, Figure, Layer, Map
+from ..views.marks import bounds_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrivacyParams(Params):
+    min_people: int = setting(
+        10,
+        "Smallest group shown",
+        "Presentations and reports leave out towers, zones, flows and groups of fewer people than this.",
+        low=2,
+        high=1000,
+    )
+
+
+@dataclass(frozen=True)
+class Shared:
+    """A figure fit to show to others, and a sentence on what was kept back."""
+
+    figure: Figure
+    note: str
+
+
+def _tables(figure: Figure) -> list[pd.DataFrame]:
+    return (
+        [layer.rows for layer in figure.layers] if isinstance(figure, Map) else list(figure.tables.values())
+    )
+
+
+def _too_few(table: pd.DataFrame, min_people: int) -> pd.Series:
+    """A count that is missing is treated as too few. A count of 0 tells of nobody."""
+    return ~((table["people"] <= 0) | (table["people"] >= min_people))
+
+
+def holds_individuals(figure: Figure, min_people: int) -> bool:
+    return figure.person is not None or any(_too_few(table, min_people).any() for table in _tables(figure))
+
+
+def hide_small_groups(figure: Figure, min_people: int) -> Shared:
+    tables = _tables(figure)
+    hidden = sum(int(_too_few(table, min_people).sum()) for table in tables)
+    personal = sum(int((~(table["people"] <= 0)).sum()) for table in tables)
+    safe = _with_tables(figure, [table[~_too_few(table, min_people)] for table in tables])
+    if not hidden:
+        return Shared(safe, f"Nothing here stands for fewer than {min_people} people." if personal else "")
+    if isinstance(safe, Map):
+        safe = _refitted(safe)
+    # The text alternative was written from all the rows.
+    safe = replace(safe, alt=safe.title)
+    return Shared(
+        safe, f"{hidden:,} of {personal:,} marks are hidden: each stands for fewer than {min_people} people."
+    )
+
+
+def disguise(figure: Figure, pseudonym: str, *, true_positions: bool = False) -> Shared:
+    """One person's figure with no id and no tooltip, and by default moved off the real map."""
+    figure = replace(_with_tables(figure, _tables(figure)), person=pseudonym)
+    if isinstance(figure, Chart):
+        return Shared(figure, f"{pseudonym}, a pseudonym.")
+    layers = [
+        each if each.mark == "labels" else replace(each, rows=each.rows.assign(text=""))
+        for each in figure.layers
+    ]
+    if true_positions or not figure.located:
+        where = "true" if figure.located else "relative"
+        return Shared(
+            replace(figure, layers=tuple(layers)), f"{pseudonym}, a pseudonym, in {where} positions."
+        )
+    west, south, east, north = figure.bounds
+    middle = ((south + north) / 2, (west + east) / 2)
+
+    def relative(lon_lat: Floats) -> Floats:
+        lat, lon = from_plane(*to_plane(lon_lat[:, 1], lon_lat[:, 0], middle), (0, 0))
+        return np.column_stack([lon, lat])
+
+    def moved(layer: Layer) -> Layer:
+        rows = layer.rows[layer.rows["people"] > 0]  # towers and streets would give the place away
+        return replace(layer, rows=rows.set_geometry(shapely.transform(rows.geometry.to_numpy(), relative)))
+
+    lon, lat = relative(np.array([[west, south], [east, north]])).T
+    figure = replace(figure, layers=tuple(map(moved, layers)), bounds=bounds_of(lat, lon), located=False)
+    return Shared(figure, f"{pseudonym}, a pseudonym, in relative positions.")
+
+
+def _with_tables(figure: Figure, tables: list[pd.DataFrame]) -> Figure:
+    """The figure on other rows, without the columns that can hold an id."""
+    tables = [table.reset_index(drop=True) for table in tables]
+    if isinstance(figure, Chart):
+        unnamed = [table.drop(columns="person", errors="ignore") for table in tables]
+        return replace(figure, tables=dict(zip(figure.tables, unnamed, strict=True)))
+    pairs = zip(figure.layers, tables, strict=True)
+    return replace(figure, layers=tuple(replace(layer, rows=rows.assign(key="")) for layer, rows in pairs))
+
+
+def _refitted(figure: Map) -> Map:
+    """Bounds from what is left: the old ones may run through a hidden home."""
+    shown = [layer.rows.geometry[layer.rows["people"] > 0].to_numpy() for layer in figure.layers]
+    lon, lat = shapely.get_coordinates(np.concatenate(shown)).T
+    return replace(
+        figure, bounds=bounds_of(lat, lon, outliers=0.005), located=figure.located and lat.size > 0
+    )

@@ -1,0 +1,56 @@
+"""The list of pages, and what surrounds each of them."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from core.errors import MobilensError
+
+from . import layers, state, text
+
+PAGES = {
+    "data": "Data",
+    "person": "Person",
+    "cohort": "Cohort",
+    "mobilicities": "Mobilicities",
+    "rank": "Rank",
+    "trips": "Trips",
+    "workshop": "Workshop",
+    "explainer": "How it works",
+    "present": "Present",
+}
+WITHOUT_MAPS = ("explainer", "present")
+HERE = Path(__file__).parent
+
+
+def run() -> None:
+    pages = [
+        st.Page(
+            f"pages/{name}.py",
+            title=title,
+            default=name == "data",
+            visibility="hidden" if name == "present" else "visible",
+        )
+        for name, title in PAGES.items()
+        if (HERE.parent / f"{name}.py").exists()
+    ]
+    page = st.navigation(pages, position="top")
+    st.session_state["navigating"] = True
+    if wanted := st.session_state.pop("wanted_page", None):
+        st.switch_page(wanted)
+    st.html(HERE / "style.css")
+    state.recognise_visitor()
+    try:
+        page.run()
+    except MobilensError as error:
+        text.problem(str(error))
+    if state.project().dataset and page.url_path not in WITHOUT_MAPS:
+        with st.sidebar:
+            layers.map_options()
+
+
+def enter(page_file: str) -> None:
+    """Every page's first call. The first link after a start skips app.py, so go round through it."""
+    if not st.session_state.get("navigating"):
+        st.session_state["wanted_page"] = f"pages/{Path(page_file).name}"
+        st.switch_page("app.py")

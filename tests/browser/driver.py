@@ -1,0 +1,151 @@
+"""The dashboard in real Chromium, with every request beyond loopback aborted and recorded."""
+
+import io
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
+
+
+def find_chromium():
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+
+
+@contextmanager
+def serving(command=(sys.executable, "-m", "core.cli"), cwd=ROOT, env=None):
+    """Start the dashboard on a free port and yield its address."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    server = subprocess.Popen([*command, "--no-browser", "--port", str(port)], cwd=cwd, env=env)
+    try:
+        for _ in range(1200):
+            assert server.poll() is None, "the server stopped"
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.05)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        server.kill()
+        server.wait()
+
+
+class Visit:
+    """One visitor, with a browser profile of their own."""
+
+    def __init__(self, browser, url, size=(1280, 720), theme="light"):
+        self.url, self.outside = url, []
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
+        self.context.set_default_timeout(90_000)
+        self.context.route(lambda to: urlsplit(to).hostname not in ("127.0.0.1", None), self._abort)
+        self.page = self.context.new_page()
+
+    def _abort(self, route):
+        self.outside.append(route.request.url)
+        route.abort()
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/{path}")
+        self.page.wait_for_selector("[data-testid=stMain] [data-testid=stElementContainer] >> visible=true")
+        return self.settle()
+
+    def settle(self):
+        """Wait until the page has been idle for a moment, and check that it did not crash."""
+        calm = 0
+        while calm < 3:
+            self.page.wait_for_timeout(120)
+            calm = calm + 1 if self.page.evaluate(IDLE) else 0
+            self.page.wait_for_function(IDLE)
+        assert self.page.get_by_test_id("stException").count() == 0, self.text
+        return self
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    @property
+    def finding(self):
+        return self.page.locator(".finding").first.inner_text()
+
+    def go(self, title):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).first.click()
+        return self.settle()
+
+    def click(self, name, role="button", nth=0):
+        self.page.get_by_role(role, name=name).filter(visible=True).nth(nth).click()
+        return self.settle()
+
+    def click_text(self, words, nth=0):
+        """For expanders, toggles and pills."""
+        self.page.get_by_text(words, exact=True).filter(visible=True).nth(nth).click()
+        return self.settle()
+
+    def fill(self, label, value, nth=0):
+        box = self.page.get_by_role("textbox", name=label).or_(
+            self.page.get_by_role("spinbutton", name=label)
+        )
+        box.nth(nth).fill(value)
+        box.nth(nth).press("Tab")
+        return self.settle()
+
+    def select(self, label, option):
+        box = self.page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle()
+
+    def slide(self, label, steps, handle=0):
+        """Move a slider from the keyboard."""
+        slider = self.page.get_by_test_id("stSlider").filter(has_text=label).get_by_role("slider").nth(handle)
+        for _ in range(abs(steps)):
+            slider.press("ArrowRight" if steps > 0 else "ArrowLeft")
+        self.page.wait_for_timeout(250)
+        return self.settle()
+
+    def upload(self, *paths, label=""):
+        uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label).first
+        uploader.locator("input[type=file]").set_input_files([str(path) for path in paths])
+        self.page.wait_for_timeout(600)
+        return self.settle()
+
+    def download(self, name, folder, nth=0):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=name).filter(visible=True).nth(nth).click()
+        path = Path(folder) / started.value.suggested_filename
+        started.value.save_as(path)
+        return path
+
+    def map_is_drawn(self, nth=0):
+        """Whether a map shows coloured marks, not just its grey bearings."""
+        chart = self.page.get_by_test_id("stDeckGlJsonChart").nth(nth)
+        for _ in range(30):
+            pixels = np.asarray(Image.open(io.BytesIO(chart.screenshot())).convert("RGB")).astype(int)
+            if (np.ptp(pixels, axis=2) > 70).sum() > 30:
+                return True
+            self.page.wait_for_timeout(200)
+        return False
+
+    def shoot(self, path):
+        self.page.wait_for_timeout(900)
+        self.page.screenshot(path=path)
+        return self
