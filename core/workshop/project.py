@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ..dataset import Dataset
 from ..layers import ContextLayer
+from ..mobilicities.study import MobilicitiesStudy
 from .privacy import PrivacyParams
 from .scenes import Decision, Scene
 
@@ -11,6 +12,7 @@ from .scenes import Decision, Scene
 @dataclass(eq=False, kw_only=True)
 class Project:
     dataset: Dataset | None = None
+    mobilicities: MobilicitiesStudy = field(default_factory=MobilicitiesStudy)
     layers: list[ContextLayer] = field(default_factory=list)
     scenes: list[Scene] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)

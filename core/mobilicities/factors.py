@@ -1,0 +1,113 @@
+"""Non-negative matrix factorisation: W ≈ U T in the Frobenius norm, by scikit-learn's coordinate descent."""
+
+import warnings
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ..errors import MobilensError
+from ..geo import Floats, Ints
+from ..parallel import map_threads
+from .matrix import Matrix
+from .params import FactorParams, MatrixParams
+
+Singles = NDArray[np.float32]
+
+SAMPLE_A_RANK, LEAST_SAMPLE = 1000, 8000
+POLISH_ITERATIONS = 3
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Factors:
+    """Mobilicities in order of the people that they lead."""
+
+    params: FactorParams
+    matrix_params: MatrixParams
+    weights: Floats = field(repr=False)
+    """T, mobilicities × towers. Each row sums to 1."""
+    memberships: Singles = field(repr=False)
+    """U, rows of the matrix × mobilicities. It carries the scale, so a person's weights can be compared."""
+    relative_error: float
+
+
+def main_mobilicity(memberships: Singles) -> Ints:
+    """Each person's heaviest mobilicity, or -1 where none covers any of their towers."""
+    main = memberships.argmax(axis=1)
+    return np.where(memberships[np.arange(len(main)), main] > 1e-6, main, -1)
+
+
+def descend(shares: csr_array, rank: int, *start: Singles, **options: Any) -> tuple[Singles, Singles]:
+    """One run from one start."""
+    from sklearn.decomposition import non_negative_factorization
+
+    warnings.filterwarnings("ignore", "Maximum number of iterations", module="sklearn")  # capped on purpose
+    return non_negative_factorization(shares, *start, n_components=rank, **options)[:2]
+
+
+def relative_error(shares: csr_array, people: Singles, towers: Singles) -> float:
+    """‖W − U T‖ ÷ ‖W‖, without forming U T."""
+    u, t = people.astype(float), towers.astype(float)
+    whole = np.square(shares.data, dtype=float).sum()
+    left = whole - 2 * np.einsum("ij,ij", shares @ towers.T, u) + np.einsum("ij,ij", u.T @ u, t @ t.T)
+    return float(np.sqrt(max(left, 0) / whole))
+
+
+def _one_start(shares: csr_array, params: FactorParams, start: int) -> tuple[float, Singles, Singles]:
+    """A large matrix is fitted on a sample of its rows, which all its rows then need only polish."""
+    rank, rng = params.rank, np.random.default_rng([params.seed, start])
+    sample, seed = max(SAMPLE_A_RANK * rank, LEAST_SAMPLE), int(rng.integers(2**32))
+    if shares.shape[0] <= 1.5 * sample:
+        people, towers = descend(shares, rank, init=("nndsvda", "random")[start], random_state=seed)
+    else:
+        rows = np.sort(rng.choice(shares.shape[0], sample, replace=False))
+        _, towers = descend(shares[rows], rank, init="nndsvda", tol=3e-3, max_iter=40, random_state=seed)
+        people = np.maximum(shares @ (towers.T @ np.linalg.pinv(towers @ towers.T)), 0)
+        people, towers = descend(shares, rank, people, towers, init="custom", max_iter=POLISH_ITERATIONS)
+    return relative_error(shares, people, towers), people, towers
+
+
+def highest_rank(matrix: Matrix) -> int:
+    return min(len(matrix.people), int(np.count_nonzero(matrix.tower_people)))
+
+
+def check_rank(matrix: Matrix, rank: int) -> None:
+    if not len(matrix.people):
+        raise MobilensError(
+            "No within-trip event was found, so there is nothing to factorise. Check the time zone, the "
+            "hours and dates, and whether events come often enough to catch people on their way."
+        )
+    if rank > highest_rank(matrix):
+        raise MobilensError(
+            f"Rank {rank} is too high for this log, whose waypoints come from {len(matrix.people):,} people "
+            f"at {np.count_nonzero(matrix.tower_people):,} towers. Choose {highest_rank(matrix)} or less."
+        )
+
+
+def factorise(matrix: Matrix, params: FactorParams | None = None) -> Factors:
+    """The better of two starts."""
+    params = params or FactorParams()
+    check_rank(matrix, params.rank)
+    starts = map_threads(lambda start: _one_start(matrix.shares, params, start), range(2))
+    error, people, towers = min(starts, key=lambda start: start[0])
+    scale = towers.sum(axis=1, dtype=float)
+    memberships = people * scale.astype(np.float32)
+    led = np.bincount(main_mobilicity(memberships) + 1, minlength=params.rank + 1)[1:]
+    order = np.lexsort((-memberships.sum(axis=0), -led))
+    return Factors(
+        params=params,
+        matrix_params=matrix.params,
+        weights=(towers / np.where(scale > 0, scale, 1)[:, None])[order],
+        memberships=np.ascontiguousarray(memberships[:, order]),
+        relative_error=error,
+    )
+
+
+def singular_vectors(matrix: Matrix, params: FactorParams) -> Floats:
+    """The tower side of a truncated SVD at the same rank (the paper's Figure 10)."""
+    from sklearn.utils.extmath import randomized_svd
+
+    check_rank(matrix, params.rank)
+    return randomized_svd(matrix.shares.T, params.rank, n_iter=7, random_state=params.seed)[0].T.astype(float)

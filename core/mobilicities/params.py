@@ -1,0 +1,137 @@
+"""The settings of each step. The paper gives no thresholds for trips, so those defaults are our own."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from ..errors import MobilensError
+from ..params import Params, seed_setting, setting
+
+MOST_RANK = 24
+
+PERIODS = {
+    "all": (range(24), range(7)),
+    "morning": (range(11), range(7)),
+    "midday": (range(11, 16), range(7)),
+    "evening": (range(16, 24), range(7)),
+    "weekdays": (range(24), range(5)),
+    "weekends": (range(24), range(5, 7)),
+}
+"""The local hours and the days of the week, from Monday, of each period."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TripParams(Params):
+    hop_km: float = setting(
+        1.0,
+        "Hop distance (km)",
+        "A phone at rest hops between towers, so moves shorter than this add no distance. "
+        "Where towers are far apart it grows, up to threefold.",
+        low=0.0,
+        high=5.0,
+        step=0.1,
+    )
+    min_stop_minutes: int = setting(
+        15, "Shortest stop (minutes)", "A shorter pause does not end a trip.", low=5, high=120, step=5
+    )
+    max_silence_minutes: int = setting(
+        90,
+        "Longest silence (minutes)",
+        "A move during a longer silence has no known times, so it is counted but is not a trip.",
+        low=10,
+        high=720,
+        step=10,
+    )
+    min_trip_km: float = setting(
+        1.5, "Shortest trip (km)", "How far apart a trip's ends must be.", low=0.0, high=10.0, step=0.1
+    )
+    min_speed_kmh: float = setting(
+        2.0, "Lowest speed (km/h)", "A slower stretch is not travel.", low=0.5, high=20.0, step=0.5
+    )
+    max_speed_kmh: int = setting(
+        300, "Highest speed (km/h)", "A faster trip is a fault in the log.", low=50, high=1200, step=10
+    )
+    simplify_km: float = setting(
+        0.3,
+        "Line tolerance (km)",
+        "How far the simplified line may stray from the line of distance against time.",
+        low=0.0,
+        high=3.0,
+        step=0.1,
+    )
+    first_hour: int = setting(6, "First hour", "The local hour at which each day begins.", low=0, high=23)
+    last_hour: int = setting(24, "Last hour", "The local hour at which each day ends.", low=1, high=24)
+    first_date: str = setting("", "First date", "Leave out days before this one, given as YYYY-MM-DD.")
+    last_date: str = setting("", "Last date", "Leave out days after this one, given as YYYY-MM-DD.")
+    min_events: int = setting(
+        0,
+        "Fewest events a person",
+        "Leave out people with fewer events in the chosen hours and dates.",
+        low=0,
+        high=1_000_000,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.first_hour >= self.last_hour:
+            raise MobilensError("The first hour must come before the last hour.")
+        first, last = self.dates
+        if first > last:
+            raise MobilensError("The first date must not come after the last date.")
+
+    @property
+    def dates(self) -> tuple[date, date]:
+        return _date(self.first_date, date.min), _date(self.last_date, date.max)
+
+
+def _date(text: str, otherwise: date) -> date:
+    try:
+        return date.fromisoformat(text) if text else otherwise
+    except ValueError:
+        raise MobilensError(f"A date must be written as YYYY-MM-DD, not {text!r}.") from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class GridParams(Params):
+    grid: str = setting(
+        "hexagons",
+        "Grid",
+        "For GPS data: the cells that stand in for towers.",
+        choices=("hexagons", "squares"),
+    )
+    cell_km: float = setting(
+        0.8,
+        "Cell width (km)",
+        "For GPS data: the distance between the centres of neighbouring cells.",
+        low=0.1,
+        high=5.0,
+        step=0.1,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatrixParams(Params):
+    drop_indoor: bool = setting(
+        True,
+        "Leave out indoor towers",
+        "Towers that the tower table marks as indoor, or whose names hold an indoor word, are not waypoints.",
+    )
+    indoor_words: str = setting(
+        "", "Indoor words", "Words in the names of indoor towers, between commas: mall, hospital."
+    )
+    metro_words: str = setting(
+        "metro, subway, underground",
+        "Metro words",
+        "An indoor tower with one of these words in its name is in a station, and is kept.",
+    )
+    period: str = setting(
+        "all",
+        "Period",
+        "Use only waypoints of this period. Morning ends at 11:00 and evening begins at 16:00.",
+        choices=tuple(PERIODS),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class FactorParams(Params):
+    rank: int = setting(8, "Rank", "How many mobilicities to split the city into.", low=1, high=MOST_RANK)
+    seed: int = seed_setting()

@@ -1,0 +1,59 @@
+"""One person's day under any detection settings, to check them before they are applied to everyone."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..dataset import Dataset, codes, microseconds, rows_of
+from ..errors import MobilensError
+from .params import TripParams
+from .segments import CLASSES, Rules, Work, classes, read_day
+from .towers import sites_of
+from .trips import MINUTE, day_windows
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PersonDay:
+    """`events` has time, hour, tower, lat, lon, km, raw_km (with hops), corner, kind and trip (or 0)."""
+
+    person: str
+    events: pd.DataFrame
+    trips: int
+    unseen_moves: int
+
+
+def days_of(log: Dataset, person: str, params: TripParams) -> dict[str, slice]:
+    """The local dates on which a person has events in the chosen hours, and those events' rows."""
+    times = microseconds(rows_of(log.rows, person)["time"])
+    dates, opens, closes = day_windows(times, log.timezone, replace(params, first_date="", last_date=""))
+    spans = zip(
+        dates.strftime("%Y-%m-%d"), times.searchsorted(opens), times.searchsorted(closes), strict=True
+    )
+    return {date: slice(first, end) for date, first, end in spans if end > first}
+
+
+def read_person_day(log: Dataset, person: str, date: str, params: TripParams) -> PersonDay:
+    """The same detection as `detect_trips`, with each event's class and the simplified line."""
+    assert log.towers is not None
+    if not (span := days_of(log, person, params).get(date)):
+        raise MobilensError(f"This person has no event on {date} in the chosen hours.")
+    rows = rows_of(log.rows, person).iloc[span]
+    times, towers = microseconds(rows["time"]), codes(rows["tower"])
+    sites, work = sites_of(log.towers, params.hop_km)[towers], Work.sized(len(rows))
+    count, unseen = read_day((times - times[0]) / MINUTE, sites, Rules.of(params), work)
+    trip = np.zeros(len(rows), int)
+    for number, (first, last, *_) in enumerate(work.trips[:count], 1):
+        trip[first : last + 1] = number
+    clock = rows["time"].dt.tz_convert(log.timezone).dt
+    events = rows[["time", "tower"]].assign(
+        hour=clock.hour + clock.minute / 60 + clock.second / 3600,
+        lat=log.towers["lat"].to_numpy()[towers],
+        lon=log.towers["lon"].to_numpy()[towers],
+        km=work.km,
+        raw_km=np.append(0, np.linalg.norm(np.diff(sites[:, :3], axis=0), axis=1).cumsum()),
+        corner=work.corner,
+        kind=np.array(CLASSES)[classes(len(rows), work.trips[:count])],
+        trip=trip,
+    )
+    return PersonDay(person=person, events=events.reset_index(drop=True), trips=count, unseen_moves=unseen)

@@ -1,0 +1,130 @@
+"""Reading a mobilicity: its towers, its hours and its people."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..compiled import kernel
+from ..dataset import codes
+from ..geo import Floats, Ints
+from .activity import WEEKDAYS
+from .atlas import Atlas
+from .counting import count_by
+from .factors import Singles
+
+NOTABLE = 0.02
+"""A tower below this fraction of a mobilicity's heaviest is too slight to be called distinctive."""
+
+
+def top_towers(atlas: Atlas, mobilicity: int, distinctive: float = 0.0, count: int = 15) -> pd.DataFrame:
+    """Towers by relevance (Sievert and Shirley 2014, with λ = 1 − `distinctive`).
+
+    relevance = λ log w + (1 − λ) log(w ÷ the tower's share of all travel)
+    """
+    weights = atlas.weights[mobilicity]
+    rows = np.flatnonzero((weights > NOTABLE * weights.max()) & (atlas.matrix.tower_shares > 0))
+    overall = atlas.traffic.sum(axis=0)[rows] / atlas.traffic.sum()
+    relevance = np.log(weights[rows]) - distinctive * np.log(overall)
+    rows = rows[np.lexsort((-weights[rows], -relevance.round(6)))[:count]]
+    return atlas.towers.iloc[rows][["tower", "lat", "lon"]].assign(
+        name=atlas.travel.tower_names.iloc[rows],
+        weight=weights[rows],
+        share=atlas.traffic[mobilicity, rows] / atlas.traffic[:, rows].sum(axis=0),
+        people=atlas.tower_members[mobilicity, rows],
+    )
+
+
+def tower_mix(atlas: Atlas, row: int) -> pd.DataFrame:
+    """Each mobilicity's share of the travel at the tower in this row of the tower table."""
+    traffic = atlas.traffic[:, row]
+    shares = traffic / max(traffic.sum(), 1e-30)
+    table = {"mobilicity": np.arange(atlas.rank) + 1, "share": shares, "people": atlas.tower_members[:, row]}
+    return pd.DataFrame(table)[shares >= 0.005]
+
+
+@kernel
+def _likeliest(rows: Ints, towers: Ints, memberships: Singles, weights: Floats) -> Ints:
+    found = np.full(len(rows), -1)
+    for event in range(len(rows)):
+        best = 0.0
+        for mobilicity in range(memberships.shape[1]):
+            chance = memberships[rows[event], mobilicity] * weights[towers[event], mobilicity]
+            if chance > best:
+                found[event], best = mobilicity, chance
+    return found
+
+
+def time_profiles(atlas: Atlas) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Waypoints by local hour and by day of the week, each given to the mobilicity that best explains it.
+
+    Both have mobilicity, hour or day, waypoints, people, and `share` of the mobilicity's waypoints.
+    A day's share allows for how often the log holds that day.
+    """
+    travel, matrix = atlas.travel, atlas.matrix
+    person, tower = (travel.waypoints[column][matrix.used] for column in ("person", "tower"))
+    rows, by_tower = (
+        np.arange(len(matrix.people)).repeat(matrix.counts),
+        np.ascontiguousarray(atlas.weights.T),
+    )
+    mobilicity = _likeliest(rows, codes(tower).astype(np.int64), atlas.factors.memberships, by_tower)
+
+    def profile(name: str, values: Any, which: Ints, occurrences: Any = 1) -> pd.DataFrame:
+        waypoints, people = count_by(person, mobilicity * len(values) + which, atlas.rank * len(values))
+        rates = waypoints.reshape(atlas.rank, -1) / np.maximum(occurrences, 1)
+        shares = rates / np.maximum(rates.sum(axis=1, keepdims=True), 1e-30)
+        index = pd.MultiIndex.from_product([range(1, atlas.rank + 1), values], names=["mobilicity", name])
+        return pd.DataFrame(
+            {"waypoints": waypoints, "people": people, "share": shares.ravel()}, index
+        ).reset_index()
+
+    day, hour = np.divmod(travel.waypoint_hours[matrix.used], 24)
+    days_held = np.bincount(pd.to_datetime(travel.days["date"]).dt.weekday, minlength=7)
+    return profile("hour", range(24), hour), profile("day", WEEKDAYS, day, days_held)
+
+
+def people_bands(atlas: Atlas, least: int = 10, most_bands: int = 160) -> pd.DataFrame:
+    """People sorted by main mobilicity and by how much of them it holds, averaged in bands (Figure 7).
+
+    Columns: first and last (places in that order), people, mobilicity and share.
+    """
+    size = max(least, len(atlas.main) // most_bands)
+    bands = []
+    for main in np.flatnonzero(atlas.led):
+        shares = atlas.shares[atlas.main == main]
+        bands += np.array_split(shares[np.argsort(-shares[:, main])], max(len(shares) // size, 1))
+    people = np.array([len(band) for band in bands])
+    table = pd.DataFrame({"first": people.cumsum() - people, "last": people.cumsum(), "people": people})
+    return table.loc[table.index.repeat(atlas.rank)].assign(
+        mobilicity=np.tile(np.arange(atlas.rank) + 1, len(bands)),
+        share=np.concatenate([band.mean(axis=0, dtype=float) for band in bands]),
+    )
+
+
+def shared_people(atlas: Atlas) -> pd.DataFrame:
+    """For each mobilicity and each `other`: the people that it leads who also belong to the other."""
+    both = np.array([atlas.members[atlas.main == main].sum(axis=0) for main in range(atlas.rank)], np.int64)
+    main, other = np.nonzero(~np.eye(atlas.rank, dtype=bool))
+    people = both[main, other]
+    share = people / np.maximum(atlas.led[main], 1)
+    return pd.DataFrame({"mobilicity": main + 1, "other": other + 1, "people": people, "share": share})
+
+
+def activity_spaces(atlas: Atlas, people: pd.DataFrame) -> pd.DataFrame:
+    """The polycentric share, with its Wilson 95% interval, and the median radius of those each one leads.
+
+    `people` is a cohort's table: person, k and radius_of_gyration_km.
+    """
+    from scipy.stats import binomtest
+
+    ids = atlas.travel.people["person"].iloc[atlas.matrix.people]
+    main = pd.DataFrame({"person": ids.astype("str"), "mobilicity": atlas.main + 1})[atlas.main >= 0]
+    joined = main.merge(people.astype({"person": "str"}), on="person")
+    rows = []
+    for mobilicity, group in joined.groupby("mobilicity"):
+        test = binomtest(int((group["k"] > 1).sum()), len(group))
+        interval, radius = test.proportion_ci(method="wilson"), group["radius_of_gyration_km"].median()
+        rows.append((mobilicity, len(group), test.statistic, *interval, radius))
+    return pd.DataFrame(
+        rows, columns=["mobilicity", "people", "polycentric", "low", "high", "median_radius_km"]
+    )

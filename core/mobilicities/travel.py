@@ -1,0 +1,90 @@
+"""What trip detection keeps of a log. Everything later needs only this, never the events."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..dataset import microseconds, person_offsets
+from ..geo import Ints
+from .params import GridParams, TripParams
+from .towers import voronoi_cells
+
+HOUR = 3_600_000_000
+QUARTER_HOUR = HOUR // 4
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Travel:
+    """Trips and waypoints, sorted by person and time, and counts of what they came from.
+
+    | table     | columns                                                                       |
+    |-----------|-------------------------------------------------------------------------------|
+    | trips     | person, start, end, origin, destination, distance_km, waypoints               |
+    | waypoints | person, time, tower: the within-trip events                                   |
+    | people    | person, events, events_used (in the hours and dates), unseen_moves            |
+    | days      | date, events, people: of those who have enough events, in the hours and dates |
+    | towers    | the tower table, and how many people each tower saw                           |
+    """
+
+    params: TripParams
+    grid: GridParams | None = None
+    timezone: str
+    trips: pd.DataFrame = field(repr=False)
+    waypoints: pd.DataFrame = field(repr=False)
+    people: pd.DataFrame = field(repr=False)
+    days: pd.DataFrame = field(repr=False)
+    towers: pd.DataFrame = field(repr=False)
+
+    @cached_property
+    def waypoint_hours(self) -> Any:
+        """Each waypoint's local hour of the week, from Monday 00:00."""
+        # 1970 began on a Thursday.
+        return ((local_quarters(self.waypoints["time"], self.timezone) // 4 + 72) % 168).astype(np.uint8)
+
+    @cached_property
+    def cells(self) -> Any:
+        return voronoi_cells(self.towers)
+
+    @cached_property
+    def tower_names(self) -> pd.Series:
+        ids = self.towers["tower"].astype("str")
+        return self.towers["name"].astype("str").fillna(ids) if "name" in self.towers else ids
+
+
+def local_quarters(times: pd.Series, timezone: str) -> Ints:
+    """Quarter hours since 1970 on the local clock. Zones differ by whole quarters, so few need converting."""
+    which, quarters = pd.factorize(microseconds(times) // QUARTER_HOUR)
+    clock = (
+        pd.to_datetime(quarters * QUARTER_HOUR, unit="us", utc=True).tz_convert(timezone).tz_localize(None)
+    )
+    return (clock.as_unit("us").asi8 // QUARTER_HOUR)[which]
+
+
+def merge_travel(parts: Sequence[Travel]) -> Travel:
+    """The whole log's result, from those of parts with different people and the same towers."""
+    people = pd.concat([part.people for part in parts], ignore_index=True).sort_values("person")
+    ids = pd.CategoricalDtype(pd.Index(people["person"]))
+    order = people.index.to_numpy()
+
+    def joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
+        sizes = np.concatenate([np.diff(person_offsets(table)) for table in tables])
+        old_start, new_start = (sizes.cumsum() - sizes)[order], sizes[order].cumsum() - sizes[order]
+        rows = np.repeat(old_start - new_start, sizes[order]) + np.arange(sizes.sum())
+        whole = pd.concat([table.drop(columns="person") for table in tables], ignore_index=True).take(rows)
+        whole.insert(
+            0, "person", pd.Categorical.from_codes(np.arange(len(order)).repeat(sizes[order]), dtype=ids)
+        )
+        return whole.reset_index(drop=True)
+
+    return replace(
+        parts[0],
+        trips=joined([part.trips for part in parts]),
+        waypoints=joined([part.waypoints for part in parts]),
+        people=people.reset_index(drop=True),
+        days=pd.concat([part.days for part in parts]).groupby("date", as_index=False).sum(),
+        towers=parts[0].towers.assign(people=sum(part.towers["people"] for part in parts)),
+    )
