@@ -25,11 +25,11 @@ HIGHWAYS = {
 }
 # Name: the hub that local trips pass, and the share of people who mostly travel there.
 QUARTERS = {
-    "North": ((-1.2, 10.2), 0.13),
-    "East": ((9.0, 4.6), 0.14),
-    "South-east": ((7.2, -11.0), 0.15),
-    "South-west": ((-5.6, -10.0), 0.14),
-    "West": ((-10.2, -1.6), 0.14),
+    "North": ((-1.2, 10.2), 0.09),
+    "East": ((9.0, 4.6), 0.12),
+    "South-east": ((7.2, -11.0), 0.1),
+    "South-west": ((-5.6, -10.0), 0.09),
+    "West": ((-10.2, -1.6), 0.11),
 }
 
 
@@ -55,7 +55,7 @@ def stations(corners: list[tuple[float, float]]) -> Floats:
     """A line's stations in order, with one at the origin."""
     middle = corners.index((0, 0))
     arms = [smooth(corners[: middle + 1]), smooth(corners[middle:])]
-    inward, outward = (resample(arm, round(length_km(arm) / STATION_SPACING_KM) + 1) for arm in arms)
+    inward, outward = (resample(arm, round(float(length_km(arm)) / STATION_SPACING_KM) + 1) for arm in arms)
     return np.vstack([inward, outward[1:]])
 
 
@@ -99,10 +99,10 @@ def metropolis_patterns(rng: np.random.Generator) -> list[Pattern]:
         road = smooth(HIGHWAYS[name])
         routes = np.array([_along(road, rng) for _ in range(ROUTES)])
         patterns.append(
-            Pattern(name=name, share=0.09, speed_kmh=27, departure_hour=hour, local=False, routes=routes)
+            Pattern(name=name, share=0.16, speed_kmh=27, departure_hour=hour, local=False, routes=routes)
         )
     routes = np.array([_by_metro(arms, rng) for _ in range(ROUTES)])
-    metro = Pattern(name="Metro", share=0.12, speed_kmh=22, departure_hour=7.7, local=False, routes=routes)
+    metro = Pattern(name="Metro", share=0.17, speed_kmh=22, departure_hour=7.7, local=False, routes=routes)
     return [*patterns, metro]
 
 

@@ -34,7 +34,7 @@ class Log:
 
 
 def _choose_routes(city: City, people: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
-    """Each person's routes from home, and the pattern of each. Some errands are local whatever the commute."""
+    """Each person's routes from home, and their patterns. Some errands are local whatever the commute."""
     from scipy.spatial import KDTree
 
     pool = np.concatenate([each.routes for each in city.patterns])
