@@ -30,3 +30,8 @@ def kernel(function: F) -> F:
 def vector_kernel(function: F) -> F:
     """As `kernel`, but sums may be reordered so that loops use SIMD. No NaN or infinity may arrive."""
     return _compiler(fastmath=True)(function)
+
+
+def vector_step(function: F) -> F:
+    """A piece of a `vector_kernel`, merged into it because a call would cost more than its work."""
+    return _compiler(fastmath=True, inline="always")(function)

@@ -7,6 +7,9 @@ from typing import Any, Literal
 import geopandas as gpd
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
+
+from .geo import Ints
 
 DRAWN_VERTICES = 2_500
 
@@ -34,3 +37,27 @@ class ContextLayer:
                 break
             shapes = shapely.simplify(shapes, tolerance)
         return shapes
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """What to call each feature: its most name-like text attribute, or its number."""
+        text = self.features.select_dtypes(["str", "object"]).astype("str").fillna("")
+        if text.columns.empty:
+            return [f"{self.name} {number + 1}" for number in range(len(self.features))]
+        return max(
+            (column for _, column in text.items()),
+            key=lambda each: each[each.str.contains(r"[^\d\W]")].nunique(),
+        ).tolist()
+
+    def containing(self, lat: ArrayLike, lon: ArrayLike) -> Ints:
+        """The number of the first feature that holds each position, or -1."""
+        points = shapely.points(np.asarray(lon, float), np.asarray(lat, float))
+        feature, point = shapely.STRtree(points).query(self.features.geometry.to_numpy(), "intersects")
+        found = np.full(len(points), -1)
+        found[point[::-1]] = feature[::-1]
+        return found
+
+    @cached_property
+    def outline_wkt(self) -> str:
+        """All the features as one area."""
+        return shapely.union_all(shapely.make_valid(self.features.geometry.to_numpy())).wkt

@@ -57,3 +57,12 @@ class Params:
     @classmethod
     def specs(cls) -> dict[str, Spec]:
         return {each.name: each.metadata["spec"] for each in fields(cls) if "spec" in each.metadata}
+
+    def changes(self, but: tuple[str, ...] = ()) -> list[str]:
+        """The settings that are not at their defaults, in words."""
+        specs = {name: spec for name, spec in self.specs().items() if name not in but}
+        return [
+            f"{spec.label}: {getattr(self, name)}"
+            for name, spec in specs.items()
+            if getattr(self, name) != spec.default
+        ]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ..centres.study import CentresStudy
 from ..dataset import Dataset
 from ..layers import ContextLayer
 from ..mobilicities.study import MobilicitiesStudy
@@ -12,6 +13,7 @@ from .scenes import Decision, Scene
 @dataclass(eq=False, kw_only=True)
 class Project:
     dataset: Dataset | None = None
+    centres: CentresStudy = field(default_factory=CentresStudy)
     mobilicities: MobilicitiesStudy = field(default_factory=MobilicitiesStudy)
     layers: list[ContextLayer] = field(default_factory=list)
     scenes: list[Scene] = field(default_factory=list)

@@ -1,0 +1,155 @@
+"""Everyone's centres, as tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..dataset import Dataset, person_offsets
+from ..parallel import THREADS, Progress, map_threads
+from ..stays import find_places
+from ..stays.records import Weighting
+from ..subsets import people_between
+from . import validation as held_out
+from .cloud import Fit
+from .params import Settings
+from .person import Person, people_of
+from .rhythm import roles, weekly_profile
+from .space import ActivitySpace, space_of
+from .stability import confidence
+
+BATCH_PEOPLE, BATCH_ROWS = 100, 500_000
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cohort:
+    """Tables sorted by person; docs/commands.md lists their columns."""
+
+    settings: Settings
+    weighed_by: Weighting
+    people: pd.DataFrame = field(repr=False)
+    centres: pd.DataFrame = field(repr=False)
+    scores: pd.DataFrame = field(repr=False)
+    left_out: pd.DataFrame = field(repr=False)
+    removed: pd.DataFrame = field(repr=False)
+    stays: pd.DataFrame | None = field(default=None, repr=False)
+    validation: pd.DataFrame | None = field(default=None, repr=False)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: table for name, table in vars(self).items() if isinstance(table, pd.DataFrame)}
+
+
+def fit_cohort(
+    dataset: Dataset,
+    settings: Settings = Settings(),
+    *,
+    validate: bool = False,
+    progress: Progress | None = None,
+) -> Cohort:
+    """Stays, places and centres for everyone, on all cores."""
+    offsets, count = person_offsets(dataset.rows), len(dataset.people)
+    by_people = np.arange(0, count, min(BATCH_PEOPLE, -(-count // (8 * THREADS))))
+    by_rows = np.searchsorted(offsets, np.arange(0, offsets[-1], BATCH_ROWS))
+    spans = list(pairwise(np.unique([*by_people, *by_rows, count])))
+    return merge_cohorts(
+        map_threads(
+            lambda span: fit_batch(people_between(dataset, *span), settings, validate), spans, progress
+        )
+    )
+
+
+def merge_cohorts(cohorts: Sequence[Cohort]) -> Cohort:
+    """One cohort from cohorts of different people."""
+    merged = {}
+    for name in cohorts[0].tables():
+        tables = [getattr(cohort, name) for cohort in cohorts]
+        table = pd.concat([each for each in tables if len(each)] or tables[:1], ignore_index=True)
+        if name == "removed":
+            merged[name] = table.groupby("filter", sort=False, as_index=False).sum()
+        else:
+            merged[name] = table.sort_values("person", kind="stable", ignore_index=True)
+    return replace(cohorts[0], **merged)
+
+
+def fit_batch(dataset: Dataset, settings: Settings, validate: bool) -> Cohort:
+    """A few people, on one thread."""
+    places = find_places(dataset, settings.stays, settings.places, settings.filters)
+    found = [
+        (person, space_of(person.cloud, settings.centres)) for person in people_of(places, dataset.timezone)
+    ]
+    stays = places.records.drop(columns="weight").astype({"person": "str"})
+    checks = [held_out.validate(*each) for each in found if validate]
+    return Cohort(
+        settings=settings,
+        weighed_by=places.weighed_by,
+        people=pd.DataFrame([_summary(*each) for each in found], columns=None if found else ["person", "k"]),
+        centres=_stacked(
+            [centre_columns(person.without_far_trips(space), space.best) for person, space in found]
+        ),
+        scores=_stacked([_score_columns(*each) for each in found]),
+        left_out=places.left_out,
+        removed=places.removed,
+        stays=stays if dataset.kind == "fixes" else None,
+        validation=pd.DataFrame(checks, columns=held_out.COLUMNS) if validate else None,
+    )
+
+
+def _stacked(people: list[dict[str, Any]]) -> pd.DataFrame:
+    names = people[0] if people else ["person"]
+    return pd.DataFrame(
+        {name: np.concatenate([each[name] for each in people]) if people else [] for name in names}
+    )
+
+
+def _summary(person: Person, space: ActivitySpace) -> dict[str, Any]:
+    fit, cloud, params = space.best, space.cloud, space.params
+    return {
+        "person": person.id,
+        "k": space.k,
+        "places": len(cloud),
+        "radius_of_gyration_km": cloud.radius_km,
+        "cover_score": fit.score,
+        "confidence": confidence(person, space),
+        "cover_score_one_centre": (space.fits.get(1) or cloud.fit(1, params.trim, params.seed)).score,
+        "cover_score_plain_kmeans": cloud.fit(space.k, 1, params.seed).score,
+        "between_centres_km": fit.apart_km.sum() / (fit.k * (fit.k - 1)) if fit.k > 1 else np.nan,
+        "around_centres_km": np.sqrt(cloud.weight @ fit.distance_km**2),
+        "far_share": space.far_share,
+        "radius_with_far_trips_km": space.everywhere.radius_km,
+        "records": len(person.weight),
+        "days": person.days if person.clock is not None else np.nan,
+        "coverage": person.coverage,
+        "references": space.gaps.references,
+        "weighed_by": person.weighed_by,
+        "home_lat": cloud.lat[0],
+        "home_lon": cloud.lon[0],
+    }
+
+
+def centre_columns(person: Person, fit: Fit) -> dict[str, Any]:
+    """One person's rows of centres.csv."""
+    return {
+        "person": [person.id] * fit.k,
+        "centre": np.arange(1, fit.k + 1),
+        "lat": fit.positions[0],
+        "lon": fit.positions[1],
+        "weight": fit.shares,
+        "radius_km": np.full(fit.k, fit.radius_km),
+        "spread_km": fit.spread_km,
+        "role": [""] * fit.k if person.clock is None else roles(weekly_profile(person, fit)),
+    }
+
+
+def _score_columns(person: Person, space: ActivitySpace) -> dict[str, Any]:
+    gaps = space.gaps
+    return {
+        "person": [person.id] * len(gaps.ks),
+        "k": np.array(gaps.ks),
+        "cover_score": gaps.scores,
+        "reference_mean": gaps.means,
+        "reference_sd": gaps.deviations,
+        "gap": gaps.gaps,
+    }

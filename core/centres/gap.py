@@ -1,0 +1,118 @@
+"""The gap statistic: does a further centre cover more than it would for places strewn at random?"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..compiled import vector_kernel
+from ..geo import Floats, unwrap
+from .cloud import Cloud
+from .cover import cover_score, radius_of_gyration_km
+from .draws import subkey, uniform
+from .kmeans import trimmed_kmeans
+
+MOST_REFERENCES = 100
+BATCH = 10
+SETTLED_AT = 2.5  # standard errors between the deciding gaps and a tie
+TIE = 1e-4  # with two places every gap is 0, and rounding must not choose
+# Eight k-means++ starts, stopped early, keep a reference's score within about 0.004 of 50 full runs.
+REFERENCE_STARTS, REFERENCE_TOLERANCE = 8, 0.04
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    """For each k tried: the person's cover score, and the references' mean and deviation."""
+
+    ks: range
+    scores: Floats
+    means: Floats
+    deviations: Floats
+    references: int
+
+    @property
+    def gaps(self) -> Floats:
+        return self.scores - self.means
+
+    @property
+    def margins(self) -> Floats:
+        """By how much gap(k) − sd(k) exceeds every gap at a smaller k; infinite for the smallest."""
+        return self.gaps - self.deviations - np.append(-np.inf, np.maximum.accumulate(self.gaps)[:-1])
+
+    @property
+    def k(self) -> int:
+        """k*: the largest k with a positive margin."""
+        return self.ks[np.flatnonzero(self.margins > TIE)[-1]]
+
+    @property
+    def closeness(self) -> float:
+        """How far the scores would have to move for k* to change."""
+        return float(np.abs(self.margins[self.ks.index(self.k) :]).min())
+
+
+def find_gaps(ks: range, scores: Floats, batch: Callable[[int, int], Floats]) -> Gaps:
+    """Draw references ten at a time, until the rest of the hundred are unlikely to change k*.
+
+    `batch(k, number)` gives the cover scores of that batch of references.
+    """
+    drawn = np.empty((len(ks), MOST_REFERENCES))
+    for count in range(BATCH, MOST_REFERENCES + 1, BATCH):
+        drawn[:, count - BATCH : count] = [batch(k, count // BATCH - 1) for k in ks]
+        seen = drawn[:, :count]
+        # Scaled so that a small sample estimates the deviation of the whole hundred.
+        deviations = seen.std(axis=1, ddof=1) * np.sqrt(1 - 1 / MOST_REFERENCES)
+        gaps = Gaps(ks, scores, seen.mean(axis=1), deviations, count)
+        if _settled(gaps, seen):
+            break
+    return gaps
+
+
+def _settled(gaps: Gaps, seen: Floats) -> bool:
+    """Whether k* clearly beats its best smaller k, and every larger k clearly fails to."""
+    count, values, margins = gaps.references, gaps.gaps, gaps.margins
+    for at in range(max(gaps.ks.index(gaps.k), 1), len(values)):
+        variance = np.var(seen[at] - seen[values[:at].argmax()], ddof=1) + gaps.deviations[at] ** 2 / 2
+        if abs(margins[at] - TIE) < SETTLED_AT * np.sqrt(variance * (1 / count - 1 / MOST_REFERENCES)):
+            return False
+    return True
+
+
+def references(cloud: Cloud, seed: int, batch: int) -> Floats:
+    """Ten sets of as many places as the person has, uniform in their bounding box, as unit vectors."""
+    lon = unwrap(cloud.lon, cloud.centre_of_mass[1])
+    box = np.radians([cloud.lat.min(), cloud.lat.max(), lon.min(), lon.max()])
+    return _strewn(box, len(cloud), subkey(subkey(seed, len(cloud)), batch))
+
+
+@vector_kernel
+def _strewn(box: Floats, count: int, key: int) -> Floats:
+    sets = np.empty((BATCH, count, 3))
+    for each in range(BATCH):
+        for place in range(count):
+            draw = 2 * (each * count + place)
+            lat = box[0] + (box[1] - box[0]) * uniform(key, draw)
+            lon = box[2] + (box[3] - box[2]) * uniform(key, draw + 1)
+            sets[each, place, 0], sets[each, place, 1] = np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon)
+            sets[each, place, 2] = np.sin(lat)
+    return sets
+
+
+def reference_scores(sets: Floats, weights: Floats, k: int, trim: float, key: int) -> Floats:
+    """Each reference's cover score, against its own radius of gyration."""
+    if k >= len(weights):
+        return np.ones(len(sets))
+    return _scores(sets, weights, k, trim, key, REFERENCE_STARTS, True)
+
+
+@vector_kernel
+def _scores(
+    sets: Floats, weights: Floats, k: int, trim: float, key: int, starts: int, spread: bool
+) -> Floats:
+    """`starts` and `spread` are arguments because Numba would compile the fit again for constants."""
+    scores = np.empty(len(sets))
+    for each in range(len(sets)):
+        centres = trimmed_kmeans(
+            sets[each], weights, k, trim, subkey(key, each), starts, REFERENCE_TOLERANCE, spread
+        )
+        scores[each] = cover_score(sets[each], weights, centres, radius_of_gyration_km(sets[each], weights))
+    return scores

@@ -1,0 +1,162 @@
+"""Is one group of people more often polycentric than another? (The paper's Tables 1 and 2.)"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..errors import MobilensError
+from ..geo import Floats
+
+MOST_GROUPS = 20
+FEW_NUMBERS = 6  # a number with no more values than this is a code, and is not binned
+Z_95 = 1.959964
+COLUMNS = [
+    "attribute",
+    "stratum",
+    "group",
+    "people",
+    "polycentric",
+    "share",
+    "low",
+    "high",
+    "test",
+    "p_value",
+]
+
+Edges = Mapping[str, Sequence[float]]
+
+
+@dataclass(frozen=True, eq=False)
+class Joined:
+    """The cohort's people with their attributes, and the ids on either side that found no partner."""
+
+    polycentric: pd.Series
+    attributes: pd.DataFrame
+    without_attributes: list[str]
+    without_result: list[str]
+
+    @property
+    def comparable(self) -> list[str]:
+        """The attributes that make at least two groups, and not too many."""
+        return [
+            name for name, values in self.attributes.items() if 2 <= binned(values).nunique() <= MOST_GROUPS
+        ]
+
+
+def join_attributes(people: pd.DataFrame, attributes: pd.DataFrame) -> Joined:
+    table = attributes.drop_duplicates().set_index("person")
+    if table.index.has_duplicates:
+        repeated = table.index[table.index.duplicated()][0]
+        raise MobilensError(f"The attribute table has rows that disagree for the id {repeated!r}.")
+    ks = people.set_index("person")["k"]
+    both = ks.index.intersection(table.index)
+    if both.empty:
+        raise MobilensError(
+            f"No id in the attribute table (such as {table.index[:3].tolist()}) is in the data "
+            f"(such as {ks.index[:3].tolist()}). Ids are text, so 007 is not 7."
+        )
+    return Joined(
+        ks[both] > 1,
+        table.loc[both],
+        ks.index.difference(both).tolist(),
+        table.index.difference(both).tolist(),
+    )
+
+
+def binned(values: pd.Series, edges: Sequence[float] = ()) -> pd.Series:
+    """Values as ordered groups. Numbers are cut at `edges`, or else into thirds."""
+    if not pd.api.types.is_numeric_dtype(values) or (values.nunique() <= FEW_NUMBERS and not edges):
+        return values.astype("category").cat.rename_categories(lambda value: str(value).removesuffix(".0"))
+    cuts = np.unique(edges or values.quantile([1 / 3, 2 / 3], interpolation="higher"))
+    text = [f"{cut:,.10g}" for cut in cuts]
+    names = [
+        f"under {text[0]}",
+        *(f"{low} to under {high}" for low, high in pairwise(text)),
+        f"{text[-1]} and over",
+    ]
+    return pd.cut(values, [-np.inf, *cuts, np.inf], right=False, labels=names)
+
+
+def wilson_interval(successes: ArrayLike, trials: ArrayLike) -> tuple[Floats, Floats]:
+    """The 95% interval of a share."""
+    hits, count = np.asarray(successes, float), np.asarray(trials, float)
+    half = Z_95 * np.sqrt(hits * (count - hits) / count + Z_95**2 / 4)
+    low, high = ((hits + Z_95**2 / 2 + side) / (count + Z_95**2) for side in (-half, half))
+    return np.clip(low, 0, 1), np.clip(high, 0, 1)
+
+
+def shares_by(polycentric: pd.Series, groups: pd.Series) -> pd.DataFrame:
+    """group, people, polycentric, share, low, high. People with no group are not counted."""
+    table = (
+        polycentric.groupby(groups).agg(people="size", polycentric="sum").rename_axis("group").reset_index()
+    )
+    low, high = wilson_interval(table["polycentric"], table["people"])
+    return table.assign(share=table["polycentric"] / table["people"], low=low, high=high)
+
+
+def independence_test(polycentric: ArrayLike, people: ArrayLike) -> tuple[str, float]:
+    """Fisher's exact test for two groups. For more, chi-squared, or Fisher's by simulation if counts are small."""
+    from scipy import stats
+
+    table = np.column_stack([polycentric, np.subtract(people, polycentric)])
+    if len(table) < 2:
+        return "none", np.nan
+    if len(table) == 2:
+        return "Fisher exact", stats.fisher_exact(table).pvalue
+    if stats.contingency.expected_freq(table).min() >= 5:
+        return "chi-squared", stats.chi2_contingency(table).pvalue
+    simulation = stats.MonteCarloMethod(n_resamples=19_999, rng=np.random.default_rng(0))
+    return "Fisher, simulated", stats.fisher_exact(table, method=simulation).pvalue if table.any(
+        axis=0
+    ).all() else 1.0
+
+
+def holm(p_values: pd.Series) -> pd.Series:
+    """p-values adjusted for making all these tests."""
+    ordered = p_values.dropna().sort_values()
+    return (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1).reindex(p_values.index)
+
+
+def compare_groups(joined: Joined, *, within: Sequence[str] = (), edges: Edges | None = None) -> pd.DataFrame:
+    """The polycentric share by each attribute, within each combination of the attributes in `within`.
+
+    Holm's adjustment is over every test in the table, so that looking at one attribute at a time
+    gains nothing.
+    """
+    if unknown := [name for name in [*within, *(edges or {})] if name not in joined.comparable]:
+        raise MobilensError(f"{unknown[0]!r} is not one of the attributes: {', '.join(joined.comparable)}.")
+    groups = pd.DataFrame(
+        {name: binned(joined.attributes[name], (edges or {}).get(name, ())) for name in joined.comparable}
+    )
+    strata = list(groups.groupby(list(within))) if within else [(("everyone",), groups)]
+    tests = []
+    for attribute in groups.columns.drop(list(within)):
+        for stratum, members in strata:
+            table = shares_by(joined.polycentric[members.index], members[attribute]).astype({"group": "str"})
+            test, p_value = independence_test(table["polycentric"], table["people"])
+            tests.append(
+                table.assign(attribute=attribute, stratum=", ".join(stratum), test=test, p_value=p_value)
+            )
+    tests = [table for table in tests if len(table)]
+    if not tests:
+        raise MobilensError(f"No attribute is left that divides people into 2 to {MOST_GROUPS} groups.")
+    adjusted = holm(pd.Series([table["p_value"].iloc[0] for table in tests]))
+    return pd.concat(
+        [table[COLUMNS].assign(p_adjusted=p) for table, p in zip(tests, adjusted, strict=True)],
+        ignore_index=True,
+    )
+
+
+def parse_edges(text: str) -> tuple[float, ...]:
+    """Bin edges as typed: `27, 51`."""
+    try:
+        edges = tuple(float(edge) for edge in text.replace(",", " ").split())
+    except ValueError:
+        edges = (np.nan,)
+    if not np.isfinite(edges).all():
+        raise MobilensError(f"Bin edges are numbers with commas between them, such as 27, 51; not {text!r}.")
+    return edges

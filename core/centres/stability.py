@@ -1,0 +1,39 @@
+"""How far to trust k*: whether it survives another trimming, or another sample of the same life."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..geo import Ints
+from ..parallel import map_threads
+from .cloud import Cloud
+from .params import CentreParams
+from .person import Person
+from .space import ActivitySpace, space_of
+
+TRIMS = np.arange(80, 101) / 100
+RESAMPLES = 40
+CLOSE_CALL = 0.02
+
+
+def k_across_trims(cloud: Cloud, params: CentreParams) -> pd.DataFrame:
+    """trim, k: the paper's Figure S3 for one person."""
+    ks = map_threads(lambda trim: space_of(cloud, replace(params, trim=trim)).k, TRIMS.tolist())
+    return pd.DataFrame({"trim": TRIMS, "k": ks})
+
+
+def k_across_resamples(person: Person, params: CentreParams) -> Ints:
+    """k* for each bootstrap resample of the person's records."""
+    count = len(person.weight)
+    draws = np.random.default_rng(params.seed).multinomial(count, np.full(count, 1 / count), RESAMPLES)
+    return np.array(
+        map_threads(lambda times: space_of(person.reweighed(person.weight * times), params).k, list(draws))
+    )
+
+
+def confidence(person: Person, space: ActivitySpace) -> str:
+    """A quick reading, with no refit."""
+    if person.shortfall:
+        return "too little data"
+    return "close call" if space.gaps.closeness < CLOSE_CALL else "clear"

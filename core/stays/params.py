@@ -1,0 +1,102 @@
+"""Settings for stays, places and the filters on them."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from ..errors import MobilensError
+from ..params import Params, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class StayParams(Params):
+    stay_radius_m: int = setting(
+        30,
+        "Stay radius (m)",
+        "A fix this near the median of the fixes before it is part of their stay.",
+        low=5,
+        high=500,
+        step=5,
+    )
+    stay_minutes: int = setting(
+        10, "Shortest stay (minutes)", "A shorter stop is not a stay.", low=1, high=120
+    )
+    silence_m: int = setting(
+        200,
+        "Silence counts within (m)",
+        "Loggers go quiet indoors: a silence whose two ends are this close is part of a stay. 0 turns this off.",
+        low=0,
+        high=1000,
+        step=25,
+    )
+    silence_hours: int = setting(
+        24, "Longest silence (hours)", "A longer one always ends a stay.", low=1, high=96
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlaceParams(Params):
+    place_radius_m: int = setting(
+        30, "Place radius (m)", "Stays linked by steps this short are one place.", low=15, high=500, step=5
+    )
+    grouping: str = setting(
+        "connected",
+        "Grouping",
+        "`infomap` splits long chains of stays further, as the paper does; it needs the infomap extra.",
+        choices=("connected", "infomap"),
+    )
+    weigh_by: str = setting(
+        "automatic",
+        "Weigh places by",
+        "`automatic` is visits for check-ins, and time for everything else.",
+        choices=("automatic", "time", "visits"),
+    )
+    event_minutes: int = setting(
+        60,
+        "Longest event (minutes)",
+        "A check-in or tower event lasts until the next one, but no longer than this.",
+        low=5,
+        high=1440,
+        step=15,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters(Params):
+    longest_stay_days: int = setting(
+        7,
+        "Drop stays of (days) or more",
+        "Such a stay is usually a phone left in a drawer. 0 keeps all.",
+        low=0,
+        high=60,
+    )
+    from_date: str = setting("", "First date", "YYYY-MM-DD, in local time.")
+    to_date: str = setting("", "Last date", "YYYY-MM-DD, in local time.")
+    first_days: int = setting(
+        0, "Each person's first (days)", "Only this many days of each person. 0 keeps all.", low=0, high=3650
+    )
+    min_days: int = setting(
+        0, "Fewest tracked days", "People seen on fewer days are left out.", low=0, high=3650
+    )
+    min_coverage: float = setting(
+        0.0,
+        "Least coverage",
+        "People whose place is known for a smaller share of their days are left out.",
+        low=0,
+        high=1,
+        step=0.05,
+    )
+    area_wkt: str = ""
+    """The study area, in longitude and latitude. Records outside it are dropped."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        try:
+            dates = [date.fromisoformat(text) for text in (self.from_date, self.to_date) if text]
+        except ValueError as error:
+            raise MobilensError(f"Write dates as YYYY-MM-DD ({error}).") from error
+        if dates != sorted(dates):
+            raise MobilensError("The first date is after the last date.")
+
+    @property
+    def need_times(self) -> bool:
+        return bool(self.from_date or self.to_date or self.first_days or self.min_days or self.min_coverage)

@@ -1,0 +1,133 @@
+"""Maps of a cohort."""
+
+import numpy as np
+import pandas as pd
+
+from ...centres import Cohort
+from ...centres.geography import first_to_second, in_cells, people_by_position, share_by_home_zone
+from ...geo import KM_PER_DEGREE
+from ...layers import ContextLayer
+from .. import marks
+from ..colours import GREY, SEQUENTIAL, category, ramp
+from ..figure import Bounds, Key, Map, Ramp
+from .words import CHOSEN, distance
+
+SEPARATE_CENTRES, DRAWN_CELLS, DRAWN_FLOWS = 1_500, 4_000, 150
+FLOWS = "First to second centre"
+
+
+def _bounds(cohort: Cohort) -> Bounds:
+    """From homes, which stay put when t or k moves."""
+    return marks.bounds_of(
+        cohort.people["home_lat"],
+        cohort.people["home_lon"],
+        outliers=0.01 * (len(cohort.people) > 50),
+        least_km=10,
+    )
+
+
+def centres_map(cohort: Cohort, *, flows: bool = True) -> Map:
+    """Every centre, or grid cells where there are too many."""
+    centres = cohort.centres
+    if len(centres) > SEPARATE_CENTRES:
+        return cells_map(cohort, flows=flows)
+    order = centres["centre"].clip(upper=3) - 1
+    tips = [
+        f"{row.person}: centre {row.centre}, {row.weight:.0%} of {cohort.weighed_by}"
+        for row in centres.itertuples()
+    ]
+    style: marks.Style = {
+        "colour": category(order),
+        "size": 3 + 5 * np.sqrt(centres["weight"]),
+        "opacity": 0.85,
+    }
+    pairs = first_to_second(centres if flows else centres[:0])
+    links = marks.segments(pairs["lat"], pairs["lon"], pairs["to_lat"], pairs["to_lon"])
+    names = ("First centre", "Second", "Third or later")
+    return Map(
+        title="Everyone's centres",
+        alt=f"Map of the {len(centres):,} centres of {len(cohort.people):,} people.",
+        layers=(
+            marks.lines("flows", links, people=pairs["people"], opacity=0.55),
+            marks.points(
+                "centres", centres["lat"], centres["lon"], people=1, text=tips, key=centres["person"], **style
+            ),
+        ),
+        legend=(
+            *(Key(name, str(category(at))) for at, name in enumerate(names)),
+            *[Key(FLOWS, GREY, "lines")] * flows,
+        ),
+        bounds=_bounds(cohort),
+    )
+
+
+def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map:
+    """Centres counted in squares, made large enough for most of them to hold `min_people`."""
+    bounds = west, south, east, north = _bounds(cohort)
+    span_km = max(north - south, (east - west) * np.cos(np.radians(south))) * KM_PER_DEGREE
+    for doublings in range(6):
+        cell_km = 2.0 ** (round(np.log2(span_km / 32)) + doublings)
+        centres = in_cells(cohort.centres, cell_km)
+        cells = people_by_position(centres)
+        if cells["people"][cells["people"] >= min_people].sum() >= 0.6 * cells["people"].sum():
+            break
+    cells = cells[:DRAWN_CELLS]
+    pairs = first_to_second(in_cells(cohort.centres, 2 * cell_km) if flows else centres[:0])
+    pairs = pairs[(pairs["lat"] != pairs["to_lat"]) | (pairs["lon"] != pairs["to_lon"])][:DRAWN_FLOWS]
+    links = marks.segments(pairs["lat"], pairs["lon"], pairs["to_lat"], pairs["to_lon"])
+    sizes = min(300 * cell_km / span_km, 30) * np.sqrt(
+        cells["people"] / max(cells["people"].max(), min_people)
+    )
+    widths = 0.5 + 4 * pairs["people"] / max(pairs["people"].max(), min_people)
+    return Map(
+        title="Where people have their centres",
+        alt=f"Map of how many people have a centre in each square of {distance(cell_km)}.",
+        layers=(
+            marks.points(
+                "cells",
+                cells["lat"],
+                cells["lon"],
+                people=cells["people"],
+                colour=CHOSEN,
+                size=sizes.clip(lower=1.5),
+                opacity=0.7,
+                text=_counts(cells),
+            ),
+            marks.lines(
+                "flows", links, people=pairs["people"], size=widths, opacity=0.5, text=_counts(pairs)
+            ),
+        ),
+        legend=(
+            Key(f"People with a centre in each {distance(cell_km)} square", CHOSEN),
+            *[Key(f"{FLOWS}, busiest", GREY, "lines")] * flows,
+        ),
+        bounds=bounds,
+    )
+
+
+def _counts(table: pd.DataFrame) -> list[str]:
+    return [f"{count:,} {'person' if count == 1 else 'people'}" for count in table["people"]]
+
+
+def zones_map(cohort: Cohort, zones: ContextLayer) -> Map:
+    table = share_by_home_zone(cohort.people, zones)
+    tips = [
+        f"{row.zone}: {row.share:.0%} of {row.people:,} ({row.low:.0%} to {row.high:.0%})"
+        for row in table.itertuples()
+    ]
+    layer = marks.areas(
+        "zones",
+        zones.sketch[table["group"]],
+        people=table["people"],
+        colour=ramp(table["share"]),
+        opacity=0.75,
+        size=1,
+        text=tips,
+    )
+    return Map(
+        title="People with more than one centre, by home zone",
+        alt=f"Map of the polycentric share in {len(table)} zones.",
+        layers=(layer,),
+        ramp=Ramp("More than one centre", SEQUENTIAL, "0%", "100%"),
+        bounds=_bounds(cohort),
+    )

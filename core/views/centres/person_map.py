@@ -1,0 +1,209 @@
+"""One person's map."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import shapely
+
+from ...centres import ActivitySpace
+from ...centres.cloud import Cloud, Fit
+from ...centres.occupation import convex_hull, deviational_ellipse, occupation_regions
+from ...centres.person import Person
+from ...centres.rhythm import Period
+from ...dataset import MICROSECONDS, Dataset, codes, microseconds
+from ...geo import arc_km, unit_vectors, unwrap
+from .. import marks
+from ..colours import FAINT, GREY, category, ramp
+from ..figure import Bounds, Key, Layer, Map
+from .words import MASS, distance, person_finding
+
+LAYERS = (
+    "Places",
+    "Centres",
+    "Centre of mass",
+    "Trajectory",
+    "Plain k-means",
+    "Density",
+    "Ellipse",
+    "Convex hull",
+)
+DRAWN_PLACES, DRAWN_VERTICES = 3_000, 3_000
+DENSITY, ELLIPSE, HULL = "#9a86d8", "#8f9a1b", "#a06a3c"
+
+Part = tuple[list[Layer], list[Key]]
+
+
+def person_map(
+    person: Person,
+    space: ActivitySpace,
+    fit: Fit,
+    layers: Collection[str] = LAYERS[:3],
+    *,
+    area: float = 1,
+    track: shapely.Geometry | None = None,
+) -> Map:
+    """The chosen `LAYERS`, with the circles grown to `area` times their full area."""
+    cloud = fit.cloud
+    bottom_to_top = {
+        "Density": lambda: _density(fit),
+        "Convex hull": lambda: _outline("hull", convex_hull(cloud), HULL, "Convex hull"),
+        "Ellipse": lambda: _outline(
+            "ellipse", deviational_ellipse(cloud), ELLIPSE, "Standard deviational ellipse"
+        ),
+        "Trajectory": lambda: _track(track),
+        "Places": lambda: _places(space, fit, person.weighed_by),
+        "Centre of mass": lambda: _mass(cloud),
+        "Plain k-means": lambda: _plain(cloud.fit(fit.k, 1, space.params.seed)),
+        "Centres": lambda: _centres(fit, area),
+    }
+    parts = [draw() for name, draw in bottom_to_top.items() if name in layers]
+    finding = person_finding(fit, person.weighed_by)
+    return Map(
+        title=finding,
+        alt=f"Map of one person's {len(cloud):,} places. {finding}.",
+        layers=tuple(layer for drawn, _ in parts for layer in drawn),
+        legend=tuple(key for _, keys in reversed(parts) for key in keys),
+        bounds=_bounds(cloud),
+        person=person.id,
+    )
+
+
+def _bounds(cloud: Cloud) -> Bounds:
+    """The circle of gyration and nearly all the weight. Neither depends on t or k."""
+    order = np.argsort(arc_km(cloud.vectors, unit_vectors(*cloud.centre_of_mass)))
+    near = order[: np.searchsorted(np.cumsum(cloud.weight[order]), 0.98) + 1]
+    lon, lat = shapely.get_coordinates(marks.circle(*cloud.centre_of_mass, cloud.radius_km * 1.25)).T
+    return marks.bounds_of([*cloud.lat[near], *lat], [*cloud.lon[near], *lon])
+
+
+def dot_sizes(weight: np.ndarray) -> np.ndarray:
+    return 2.5 + 20 * np.sqrt(weight)
+
+
+def _places(space: ActivitySpace, fit: Fit, weighed_by: str) -> Part:
+    cloud, trimmed = fit.cloud, fit.trimmed
+    drawn = np.arange(len(cloud)) < DRAWN_PLACES
+    layers = []
+    for name, mark, rows in (
+        ("places", marks.points, drawn & ~trimmed),
+        ("trimmed", marks.rings, drawn & trimmed),
+    ):
+        tips = [
+            f"{share:.2%} of {weighed_by}, {distance(km)} from its centre"
+            for share, km in zip(cloud.weight[rows], fit.distance_km[rows], strict=True)
+        ]
+        style: marks.Style = {
+            "colour": category(fit.nearest[rows]),
+            "size": dot_sizes(cloud.weight[rows]),
+            "opacity": 0.65,
+            "text": tips,
+        }
+        layers.append(mark(name, cloud.lat[rows], cloud.lon[rows], people=1, **style))
+    which = f"The {DRAWN_PLACES:,} heaviest places" if len(cloud) > DRAWN_PLACES else "Places"
+    keys = [
+        Key(f"{which}, sized by {weighed_by}", FAINT),
+        *([Key("Trimmed", FAINT, "rings")] * bool(trimmed.any())),
+    ]
+    far = np.flatnonzero(space.far)[:DRAWN_PLACES]
+    layers.append(
+        marks.rings(
+            "far",
+            space.everywhere.lat[far],
+            space.everywhere.lon[far],
+            people=1,
+            text="A far trip, set aside",
+        )
+    )
+    return layers, keys
+
+
+def _centres(fit: Fit, area: float) -> Part:
+    (lat, lon), colours = fit.positions, category(range(fit.k))
+    names = [f"Centre {number + 1}: {share:.0%}" for number, share in enumerate(fit.shares)]
+    circles = [marks.circle(*at, fit.radius_km * np.sqrt(area)) for at in zip(lat, lon, strict=True)]
+    layers = [
+        marks.areas("circles", circles, people=1, colour=colours, opacity=0.1, size=2),
+        marks.points("centre-rims", lat, lon, people=1, colour="#ffffff", size=11.5),
+        marks.points("centres", lat, lon, people=1, colour=colours, size=9.5, text=names),
+        marks.labels("centre-numbers", lat, lon, people=1, colour="#ffffff", text=np.arange(1, fit.k + 1)),
+    ]
+    return layers, [Key(name, str(colour)) for name, colour in zip(names, colours, strict=True)]
+
+
+def _mass(cloud: Cloud) -> Part:
+    name = f"Centre of mass, radius {distance(cloud.radius_km)}"
+    circle = marks.circle(*cloud.centre_of_mass, cloud.radius_km).exterior
+    layers = [
+        marks.lines("gyration", [circle], people=1, colour=MASS, opacity=0.8),
+        marks.rings("mass", *cloud.centre_of_mass, people=1, colour=MASS, size=6, text=name),
+    ]
+    return layers, [Key(name, MASS, "rings")]
+
+
+def _plain(fit: Fit) -> Part:
+    name = "Plain k-means centre"
+    return [marks.rings("plain", *fit.positions, people=1, size=14, text=name)], [Key(name, GREY, "rings")]
+
+
+def _density(fit: Fit) -> Part:
+    regions = occupation_regions(fit, (0.9, 0.75, 0.5, 0.25))
+    layer = marks.areas("density", regions, people=1, colour=DENSITY, opacity=0.16)
+    return [layer], [Key("Modelled 25, 50, 75 and 90% of time", DENSITY, "areas")]
+
+
+def _outline(name: str, shape: shapely.Geometry, colour: str, label: str) -> Part:
+    edge = shape.exterior if shape.geom_type == "Polygon" else shape
+    edges = [] if edge.geom_type == "Point" else [edge]
+    return [marks.lines(name, edges, people=1, colour=colour, size=2)], [Key(label, colour, "lines")]
+
+
+def _track(track: shapely.Geometry | None) -> Part:
+    if track is None:
+        return [], []
+    return [marks.lines("track", [track], people=1, size=1, opacity=0.5)], [Key("Trajectory", GREY, "lines")]
+
+
+def trajectory(dataset: Dataset) -> shapely.Geometry:
+    """One person's records joined in order, simplified for drawing. A silence breaks a GPS track."""
+    rows = dataset.rows
+    places = rows if dataset.towers is None else dataset.towers.iloc[codes(rows["tower"])]
+    path = np.column_stack([unwrap(places["lon"], places["lon"].iloc[0]), places["lat"]])
+    breaks = np.diff(microseconds(rows["time"])) > 1800 * MICROSECONDS if dataset.kind == "fixes" else []
+    runs = np.array(
+        [shapely.LineString(run) for run in np.split(path, np.flatnonzero(breaks) + 1) if len(run) > 1]
+    )
+    for degrees in (2e-4, 5e-4, 1e-3, 3e-3):
+        runs = shapely.simplify(runs, degrees, preserve_topology=False) if len(runs) else runs
+        if len(shapely.get_coordinates(runs)) <= DRAWN_VERTICES:
+            break
+    pieces = [shapely.get_coordinates(run)[:DRAWN_VERTICES] for run in runs]
+    fitting = np.searchsorted(np.cumsum([len(piece) for piece in pieces]), DRAWN_VERTICES, "right")
+    return shapely.MultiLineString([piece for piece in pieces[:fitting] if len(piece) > 1])
+
+
+def periods_map(person: Person, cloud: Cloud, periods: Sequence[Period]) -> Map:
+    """The centres that each period has on its own."""
+    colours = ramp(np.linspace(0.25, 1, len(periods)))
+    layers = [
+        marks.rings(
+            f"period-{number}",
+            *period.space.best.positions,
+            people=1,
+            colour=colour,
+            size=dot_sizes(period.space.best.shares),
+            text=period.name,
+        )
+        for number, (period, colour) in enumerate(zip(periods, colours, strict=True))
+    ]
+    named = np.unique(np.linspace(0, len(periods) - 1, 4).round().astype(int))
+    dots = marks.points(
+        "places", cloud.lat[:DRAWN_PLACES], cloud.lon[:DRAWN_PLACES], people=1, colour=FAINT, size=2
+    )
+    return Map(
+        title="Centres of each period",
+        alt=f"Map of one person's centres in each of {len(periods)} periods.",
+        layers=(dots, *layers),
+        legend=tuple(Key(periods[number].name, colours[number], "rings") for number in named),
+        bounds=_bounds(cloud),
+        person=person.id,
+    )

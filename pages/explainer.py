@@ -1,0 +1,62 @@
+"""The cover score and k*, on two simulated clouds that can be pulled apart."""
+
+import streamlit as st
+
+from core.centres import CentreParams
+from core.centres.space import space_of
+from core.centres.two_clouds import two_clouds
+from core.views.centres.clouds import clouds_chart
+from core.views.centres.score_charts import cover_curves, gap_chart
+from core.views.centres.words import why_k
+from pages.parts import controls, navigation, text
+from pages.parts.figures import show
+
+navigation.enter(__file__)
+with st.sidebar:
+    apart = controls.choice(
+        st.slider, "Pull the clouds apart (km)", key="clouds_apart", default=20, min_value=0, max_value=30
+    )
+    variance = controls.choice(
+        st.slider, "Variance of each (km²)", key="clouds_variance", default=4, min_value=1, max_value=10
+    )
+    first = controls.choice(
+        st.slider,
+        "Places in the first cloud",
+        key="clouds_first",
+        default=50,
+        min_value=50,
+        max_value=95,
+        step=5,
+    )
+
+with st.spinner("Fitting"):
+    space = space_of(two_clouds(apart, variance, first / 100), CentreParams())
+if space.k == 1:
+    text.finding(
+        f"One centre is enough: it scores {space.best.score:.2f}, and more gain no more than chance would"
+    )
+else:
+    text.finding(
+        f"{space.k} centres score {space.best.score:.2f}, where one would score {space.fits[1].score:.2f}"
+    )
+text.aside("Pull the clouds apart or push them together, and watch the cover score and k* respond.")
+
+left, right = st.columns([5, 3], gap="medium")
+with left:
+    show(clouds_chart(space.best), key="clouds")
+    show(gap_chart(space, None), key="clouds_gaps")
+    text.aside(why_k(space))
+with right:
+    show(cover_curves(space.fits, space.k, 1, "time", None), key="clouds_curves")
+    st.markdown(
+        """
+1. **Fit** k centres, ignoring each one's farthest places (the trimming t).
+2. **Grow** a circle round each, until together they are as large as the red one.
+3. **Score** how soon they take in the person's time: the shaded area is the cover score.
+4. **Compare** with places strewn at random. k\\* is the largest k whose lead over them, the gap,
+   clearly beats that of every smaller k.
+
+**Mobilicities** use the other half of a day, the travelling: they are sets of cell towers that
+the same people pass on their trips. The rank is how many such sets to look for.
+"""
+    )

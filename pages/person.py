@@ -1,0 +1,80 @@
+"""One person's centres, and how far to trust them."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.centres.person import find_person
+from core.centres.space import Fitter
+from core.subsets import one_person
+from core.views.centres.person_map import LAYERS, person_map, trajectory
+from core.views.centres.score_charts import cover_curves
+from core.views.centres.words import far_trips_note, person_finding
+from pages.parts import centre_settings, controls, navigation, people, state, text
+from pages.parts.figures import show
+from pages.parts.person_tabs import PersonTabs
+
+navigation.enter(__file__)
+dataset = state.need_data("gps", "See one person's activity centres, from GPS traces, visits or a tower log")
+study = state.project().centres
+params = study.centres
+
+with st.sidebar:
+    name = people.picker(dataset)
+    centre_settings.sliders()
+    offered = [layer for layer in LAYERS if layer != "Trajectory" or dataset.kind != "places"]
+    layers = controls.choice(
+        st.pills, "Layers", key="person_layers", default=offered[:3], options=offered, selection_mode="multi"
+    )
+    centre_settings.others(dataset)
+
+records = (name, study.stays, study.places, study.filters)
+with st.spinner("Fitting. The first fit on a computer also compiles the method, which takes some seconds."):
+    person = state.remembered(("person", records), lambda: find_person(dataset, name, study.settings))
+    any_bounds = replace(params, k_min=1, k_max=1)
+    fitter = state.remembered(("fitter", records, any_bounds), lambda: Fitter(person.cloud, params))
+    space = fitter.space(params.k_min, params.k_max)
+choice = study.choices.get(name)
+fit = fitter.fit(choice.k) if choice else space.best
+
+text.finding(person_finding(fit, person.weighed_by))
+notes = [
+    f"k = {fit.k} is chosen by hand; the method's k* is {space.k}." if choice else "",
+    f"Too little data to trust k*: {person.shortfall}." if person.shortfall else "",
+    far_trips_note(space, person.weighed_by),
+    f"{len(space.cloud):,} places, weighed by {person.weighed_by}.",
+]
+text.aside(" ".join(notes))
+
+left, right = st.columns([5, 3], gap="medium")
+with right:
+    curves = st.container()
+    grown = controls.choice(
+        st.slider,
+        "Grow the circles",
+        key="grown",
+        default=100,
+        min_value=0,
+        max_value=100,
+        format="%d%%",
+        help="At full size the circles together have the area of the red one. The sooner they take in "
+        "the person's time, the higher the cover score: the shaded area, from 0 to 1.",
+    )
+    with curves:
+        show(
+            cover_curves(space.fits | {fit.k: fit}, fit.k, grown / 100, person.weighed_by, name), key="curves"
+        )
+with left:
+    track = (
+        state.remembered(("track", name), lambda: trajectory(one_person(dataset, name)))
+        if "Trajectory" in layers
+        else None
+    )
+    show(
+        person_map(person, space, fit, layers, area=grown / 100, track=track),
+        key="person_map",
+        width=560,
+        height=440,
+    )
+
+PersonTabs(dataset, person, space, fit, records).show()
