@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ..geo import Floats, Ints, mean_position, to_plane
+from ..params import Params
 from .factors import Factors, Singles, main_mobilicity
 from .matching import Name
 from .matrix import Matrix
@@ -33,6 +34,11 @@ class Atlas:
     @property
     def rank(self) -> int:
         return self.factors.params.rank
+
+    @property
+    def settings(self) -> tuple[Params | None, ...]:
+        """All that the numbers depend on, besides the log."""
+        return self.travel.params, self.travel.grid, self.matrix.params, self.factors.params
 
     @property
     def weights(self) -> Floats:

@@ -8,7 +8,8 @@ import pandas as pd
 import shapely
 from numpy.typing import NDArray
 
-from ..geo import Ints, mean_position
+from ..geo import mean_position
+from ..layers import ContextLayer
 from .atlas import Atlas
 
 NEAR_M = 250
@@ -18,17 +19,14 @@ MOST_GROUPS = 12
 Mask = NDArray[np.bool_]
 
 
-def _sites(towers: pd.DataFrame) -> gpd.GeoSeries:
-    return gpd.GeoSeries.from_xy(towers["lon"], towers["lat"], crs=4326)
-
-
 def towers_near(towers: pd.DataFrame, features: gpd.GeoDataFrame, within_m: float = NEAR_M) -> Mask:
     """Which towers lie within a distance of any feature, in an equidistant projection about the towers."""
     lat, lon = mean_position(towers["lat"], towers["lon"])
     metric = f"+proj=aeqd +lat_0={lat} +lon_0={lon} +ellps=WGS84"
     # A long straight edge in degrees is a curve in metres.
     shapes = gpd.GeoSeries(shapely.segmentize(features.geometry.to_numpy(), 0.02), crs=4326).to_crs(metric)
-    tree = shapely.STRtree(_sites(towers).to_crs(metric).to_numpy())
+    sites = gpd.GeoSeries.from_xy(towers["lon"], towers["lat"], crs=4326).to_crs(metric)
+    tree = shapely.STRtree(sites.to_numpy())
     near = np.zeros(len(towers), bool)
     near[tree.query(shapes.to_numpy(), "dwithin", distance=within_m)[1]] = True
     return near
@@ -75,20 +73,13 @@ def associations(atlas: Atlas, labels: Mapping[str, Mask]) -> pd.DataFrame:
     return pd.concat(tables[1:] or tables, ignore_index=True)
 
 
-def zone_of(towers: pd.DataFrame, zones: gpd.GeoDataFrame) -> Ints:
-    """The first zone that holds each tower, or -1."""
-    zone, tower = shapely.STRtree(_sites(towers).to_numpy()).query(zones.geometry.to_numpy(), "intersects")
-    found = np.full(len(towers), len(zones))
-    np.minimum.at(found, tower, zone)
-    return np.where(found < len(zones), found, -1)
-
-
-def zone_profiles(atlas: Atlas, zones: gpd.GeoDataFrame, column: str) -> pd.DataFrame:
+def zone_profiles(atlas: Atlas, zones: ContextLayer, column: str) -> pd.DataFrame:
     """A zone attribute over each mobilicity's towers, by their weight.
 
     Columns: mobilicity, mean, p10, p25, p50, p75, p90, and `covered`, the weight in zones with a value.
     """
-    values = np.append(zones[column].to_numpy(float, na_value=np.nan), np.nan)[zone_of(atlas.towers, zones)]
+    zone = zones.containing(atlas.towers["lat"], atlas.towers["lon"])
+    values = np.append(zones.features[column].to_numpy(float, na_value=np.nan), np.nan)[zone]
     known, percents = np.isfinite(values), np.array([10, 25, 50, 75, 90])
     rows = [
         (
@@ -101,3 +92,9 @@ def zone_profiles(atlas: Atlas, zones: gpd.GeoDataFrame, column: str) -> pd.Data
         if weights.sum() > 0
     ]
     return pd.DataFrame(rows, columns=["mobilicity", "mean", *(f"p{each}" for each in percents), "covered"])
+
+
+def number_columns(features: gpd.GeoDataFrame) -> list[str]:
+    """Attributes that can be mapped, with any that looks like income first."""
+    numbers = features.select_dtypes("number").dropna(axis="columns", how="all")
+    return sorted(map(str, numbers), key=lambda name: "income" not in name.lower())

@@ -7,8 +7,6 @@ from ..dataset import Dataset
 from .atlas import Atlas
 from .study import MobilicitiesStudy
 
-INDIVIDUAL_TABLES = ("trips", "memberships")
-
 
 def summary_table(atlas: Atlas) -> pd.DataFrame:
     numbers = range(atlas.rank)
@@ -45,7 +43,7 @@ def memberships_table(atlas: Atlas) -> pd.DataFrame:
 
 
 def export_tables(study: MobilicitiesStudy, dataset: Dataset | None) -> dict[str, pd.DataFrame]:
-    """Every table by name. Those in `INDIVIDUAL_TABLES` hold ids; the rest count `people` on each row."""
+    """Every table by name. Each row names a `person`, or counts its `people`."""
     atlas = study.atlas(dataset)
     tables = {
         "mobilicities": weights_table(atlas),

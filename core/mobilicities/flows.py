@@ -1,30 +1,26 @@
 """Origin-destination flows between towers or zones."""
 
-import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
 
 from ..dataset import codes
-from .context import zone_of
+from ..layers import ContextLayer
 from .counting import count_by
 from .travel import Travel
 
 
-def flows(travel: Travel, zones: gpd.GeoDataFrame | None = None, name: str | None = None) -> pd.DataFrame:
+def flows(travel: Travel, zones: ContextLayer | None = None) -> pd.DataFrame:
     """Origin, destination, trips, people and both ends' positions, largest first.
 
-    With `zones`, a tower counts in the zone that holds it, called by the column `name`, and trips
-    with an end in no zone are left out.
+    With `zones`, a tower counts in the zone that holds it, and trips with an end in no zone are left out.
     """
     if zones is None:
         place, names = np.arange(len(travel.towers)), travel.towers["tower"].astype("str").to_numpy()
         lon_lat = travel.towers[["lon", "lat"]].to_numpy()
     else:
-        place = zone_of(travel.towers, zones)
-        numbered = pd.Series([f"Zone {row + 1}" for row in range(len(zones))], zones.index)
-        names = (zones[name].astype("str").fillna(numbered) if name else numbered).to_numpy()
-        middles = shapely.point_on_surface(zones.geometry.to_numpy())
+        place, names = zones.containing(travel.towers["lat"], travel.towers["lon"]), np.array(zones.labels)
+        middles = shapely.point_on_surface(zones.features.geometry.to_numpy())
         lon_lat = np.column_stack([shapely.get_x(middles), shapely.get_y(middles)])
     start, end = (place[codes(travel.trips[column])] for column in ("origin", "destination"))
     inside = (start >= 0) & (end >= 0)

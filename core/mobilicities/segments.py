@@ -94,7 +94,7 @@ def _under_way(sites: Floats, work: Work, edge: int, outside: int) -> bool:
     left = apart(at(sites, edge), way)
     if apart(at(work.visits, visit), way) - left < HEAD_START * work.visits[visit, 3]:
         return False
-    for other in range(first + 1, end - 1):
+    for other in range(first + 1, end - 1):  # noqa: SIM110, as Numba has no generators
         if apart(at(sites, other), way) <= left:
             return False
     return True

@@ -44,6 +44,10 @@ class MobilicitiesStudy:
     def _matrices(self) -> dict[MatrixParams, Matrix]:
         return {}
 
+    @cached_property
+    def _atlases(self) -> dict[Fit, Atlas]:
+        return {}
+
     @property
     def has_trips(self) -> bool:
         """Whether the trips held are those of the current settings."""
@@ -56,6 +60,7 @@ class MobilicitiesStudy:
                 raise MobilensError("Detecting trips again needs the log, which is not loaded.")
             travel = detect_trips(dataset, self.trip_params, self.grid_params, progress)
             self._matrices.clear()
+            self._atlases.clear()
             self.fits, self.last_survey, self.travel = [], None, travel
         return self.travel
 
@@ -79,8 +84,14 @@ class MobilicitiesStudy:
             factors = factorise(matrix, params)
             fit = Fit(factors, match_colours(towers, factors.weights, self.palette))
         self.fits = [*(each for each in self.fits if each is not fit), fit][-HELD_FITS:]
-        names = match_names(towers, fit.factors.weights, self.names)
-        return Atlas(travel=travel, matrix=matrix, factors=fit.factors, colours=fit.colours, names=names)
+        if fit not in self._atlases:
+            names = match_names(towers, fit.factors.weights, self.names)
+            self._atlases[fit] = Atlas(
+                travel=travel, matrix=matrix, factors=fit.factors, colours=fit.colours, names=names
+            )
+        for dropped in self._atlases.keys() - self.fits:
+            del self._atlases[dropped]
+        return self._atlases[fit]
 
     @property
     def survey(self) -> Survey | None:
@@ -100,6 +111,7 @@ class MobilicitiesStudy:
         name, note = name.strip(), note.strip()
         towers = pd.Index(atlas.towers["tower"])
         known = match_names(towers, atlas.weights, self.names).get(mobilicity)
+        self._atlases.clear()
         if known:
             self.names.remove(known[0])
         if not name and not note:
@@ -117,10 +129,6 @@ class MobilicitiesStudy:
 
     def describe(self) -> str:
         """The rank, and each setting that is not at its default."""
-        changed = [
-            f"{spec.label.lower()}: {getattr(group, name)}"
-            for group in (self.factor_params, self.matrix_params, self.trip_params, self.grid_params)
-            for name, spec in group.specs().items()
-            if name != "rank" and getattr(group, name) != spec.default
-        ]
+        groups = self.factor_params, self.matrix_params, self.trip_params, self.grid_params
+        changed = [change for group in groups for change in group.changes(but=("rank",))]
         return "; ".join([f"rank {self.factor_params.rank}", *changed])

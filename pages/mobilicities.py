@@ -1,0 +1,83 @@
+"""The city's mobilicities: together, one by one, and against their context."""
+
+import pandas as pd
+import streamlit as st
+
+from core.views.city.maps import combined_map, single_map
+from core.views.city.reading import mix_chart
+from core.views.city.words import city_finding, mobilicity_finding
+from pages.parts import city_names, city_settings, controls, navigation, state, text
+from pages.parts.city_tabs import CityTabs
+from pages.parts.figures import show
+
+ALL = "All of them"
+
+navigation.enter(__file__)
+dataset, study = city_settings.need_log("See the routes and districts that a city's people travel in")
+scratch = state.visitor().scratch
+
+with st.sidebar:
+    controls.settings(study, "factor_params", "rank")
+    choices = st.container()
+    city_settings.filters(study, dataset)
+
+city_settings.detect(study, dataset)
+atlas = study.atlas(dataset)
+
+with choices:
+    # The choice is held as a colour, so that it follows its mobilicity when the rank changes.
+    held = scratch.get("city_colour")
+    chosen = atlas.colours.index(held) if held in atlas.colours else None
+    colour_of = dict(zip(atlas.labels, atlas.colours, strict=True))
+    controls.bound(
+        st.selectbox,
+        "Show",
+        key="city_shown",
+        value=ALL if chosen is None else atlas.labels[chosen],
+        write=lambda label: scratch.update(city_colour=colour_of.get(label)),
+        options=[ALL, *atlas.labels],
+    )
+    if chosen is not None:
+        city_names.name_one(atlas, chosen)
+        distinctive = controls.choice(
+            st.slider,
+            "Busiest to most distinctive",
+            key="distinctive",
+            default=0.0,
+            min_value=0.0,
+            max_value=1.0,
+            step=0.1,
+            help="Which towers to ring and list. At 0, its heaviest. At 1, those most its own.",
+        )
+    help = "Shade the ground nearest to each tower (Voronoi cells) instead of drawing dots."
+    cells = controls.choice(st.toggle, "Fill the areas", key="city_cells", default=False, help=help)
+
+if chosen is None:
+    text.finding(city_finding(atlas))
+    figure = combined_map(atlas, cells=cells)
+else:
+    text.finding(mobilicity_finding(atlas, chosen))
+    figure = single_map(atlas, chosen, cells=cells, distinctive=distinctive)
+with st.container(gap="xsmall"):
+    text.aside(
+        "A mobilicity is a set of towers that the same people pass on their way. It leads those who "
+        "travel most in it. Click a tower for its mix."
+    )
+    if atlas.sparse_warning:
+        text.caution(atlas.sparse_warning)
+    city_names.absent(atlas)
+
+row = pd.Index(atlas.towers["tower"]).get_indexer([scratch.get("city_tower", "")])[0]
+main, *side = st.columns([2, 1] if row >= 0 else 1)
+with main:
+    show(figure, key="city_map", height=430, on_pick=lambda tower: scratch.update(city_tower=tower))
+for column in side:
+    with column:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.aside(
+                f"{atlas.travel.tower_names.iloc[row]}: {atlas.matrix.tower_people[row]:,} people pass"
+            )
+            st.button("Close", type="tertiary", on_click=scratch.pop, args=("city_tower", None))
+        show(mix_chart(atlas, row), key="tower_mix")
+
+CityTabs(dataset, atlas, chosen).show()

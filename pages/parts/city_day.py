@@ -1,0 +1,63 @@
+"""One person-day, on which detection settings are tried before they are applied to everyone."""
+
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+from core.dataset import Dataset
+from core.mobilicities.grid import as_events
+from core.mobilicities.params import TripParams
+from core.mobilicities.person_day import days_of, read_person_day
+from core.mobilicities.study import MobilicitiesStudy
+from core.views.city.common import counted
+from core.views.city.day import day_chart, day_map
+
+from . import controls, people, state, text
+from .figures import show
+
+MAIN = ("hop_km", "min_stop_minutes")
+OTHERS = ("max_silence_minutes", "min_trip_km", "min_speed_kmh", "max_speed_kmh", "simplify_km")
+
+
+@dataclass
+class Draft:
+    params: TripParams
+
+
+def one_day(study: MobilicitiesStudy, dataset: Dataset, sidebar: st.delta_generator.DeltaGenerator) -> None:
+    log = state.remembered(("events", study.grid_params), lambda: as_events(dataset, study.grid_params))
+    draft = state.visitor().scratch.setdefault("trip_draft", Draft(study.trip_params))
+    draft.params = replace(study.trip_params, **{name: getattr(draft.params, name) for name in MAIN + OTHERS})
+    with sidebar:
+        person = people.picker(dataset)
+        days = days_of(log, person, draft.params)
+        fullest = max(days, key=lambda date: days[date].stop - days[date].start, default=None)
+        date = controls.choice(st.selectbox, "Day", key="trip_day", default=fullest, options=list(days))
+        controls.settings(draft, "params", *MAIN)
+        st.button(
+            "Apply to everyone",
+            type="primary",
+            width="stretch",
+            disabled=draft.params == study.trip_params,
+            on_click=setattr,
+            args=(study, "trip_params", draft.params),
+        )
+        with st.expander("More on detection"):
+            controls.settings(draft, "params", *OTHERS)
+    if not days:
+        text.finding("This person has no event in the chosen hours")
+        return
+    day = read_person_day(log, person, date, draft.params)
+    within = counted(int((day.events["kind"] == "within-trip").sum()), "waypoint")
+    text.finding(f"{counted(len(day.events), 'event')} make {counted(day.trips, 'trip')}, with {within}")
+    notes = [
+        "The line is flat at rest and climbs on a trip. Within-trip events are the waypoints.",
+        f"{counted(day.unseen_moves, 'move')} fell in a long silence." if day.unseen_moves else "",
+        "These settings are not yet applied to everyone." if draft.params != study.trip_params else "",
+    ]
+    text.aside(" ".join(notes))
+    left, right = st.columns([6, 5], gap="medium")
+    with left:
+        show(day_chart(day), key="day_chart")
+    with right:
+        show(day_map(day), key="day_map", width=400, height=440)

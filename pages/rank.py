@@ -1,0 +1,103 @@
+"""Choosing the rank: two side by side, a survey of many, and how mobilicities split."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.mobilicities.factors import highest_rank, singular_vectors
+from core.mobilicities.params import MOST_RANK
+from core.views.city.maps import combined_map
+from core.views.city.panels import small_multiples, svd_multiples
+from core.views.city.ranks import lineage_chart, survey_charts
+from core.views.city.words import ranks_finding, survey_finding
+from pages.parts import city_names, city_settings, controls, navigation, state, text
+from pages.parts.figures import show
+from pages.parts.tabs import lazy_tabs
+
+HALF_WIDTH = 430
+
+navigation.enter(__file__)
+dataset, study = city_settings.need_log("Choose how many mobilicities to split a city into")
+ranks = {"min_value": 1, "max_value": MOST_RANK}
+
+with st.sidebar:
+    controls.settings(study, "factor_params", "rank")
+    other = controls.choice(st.slider, "Compare with", key="other_rank", default=4, **ranks)
+    low, high = controls.choice(st.slider, "Survey from and to", key="survey_range", default=(2, 12), **ranks)
+    asked = st.button("Suggest a rank", type="secondary" if study.survey else "primary", width="stretch")
+    city_settings.filters(study, dataset)
+
+city_settings.detect(study, dataset)
+with city_settings.progress_bar("Surveying the ranks") as advance:
+    if asked:
+        study.run_survey(dataset, low, high, advance)
+atlas, survey = study.atlas(dataset), study.survey
+beside = study.atlas(dataset, rank=min(other, highest_rank(atlas.matrix)))
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    text.finding(survey_finding(survey) if survey else ranks_finding(atlas, beside))
+    if survey and survey.suggestion != atlas.rank:
+        st.button(
+            f"Use rank {survey.suggestion}",
+            type="primary",
+            on_click=partial(controls.change, study, "factor_params", rank=survey.suggestion),
+        )
+with st.container(gap="xsmall"):
+    text.aside(
+        f"Left: your rank, {atlas.rank}. Right: rank {beside.rank}. Matching mobilicities share a colour. "
+        + ("The suggestion is yours to overrule." if survey else "Keep the one that people recognise.")
+    )
+    if atlas.sparse_warning:
+        text.caution(atlas.sparse_warning)
+    city_names.absent(atlas)
+
+for column, each, side in zip(st.columns(2), (atlas, beside), ("left", "right"), strict=True):
+    with column:
+        show(combined_map(each, scale=0.7), key=f"rank_map.{side}", width=HALF_WIDTH, height=360)
+
+
+def surveyed() -> None:
+    if not survey:
+        text.aside(f"“Suggest a rank” fits every rank from {low} to {high} and tests how stable each is.")
+        return
+    for column, figure, key in zip(
+        st.columns(2, gap="medium"), survey_charts(survey), ("error", "stability"), strict=True
+    ):
+        with column:
+            show(figure, key=f"survey.{key}")
+    text.aside("Stability is how alike the mobilicities are in two halves of the people, from 0 to 1.")
+
+
+def splits() -> None:
+    top = min(high, highest_rank(atlas.matrix))
+    if top <= low:
+        text.aside("Set a wider range to survey, in the sidebar.")
+        return
+    with st.spinner("Fitting each rank"):
+        # Outwards from the chosen rank, so that its colours are the ones that spread.
+        order = sorted(range(low, top + 1), key=lambda rank: abs(rank - atlas.rank))
+        fitted = {rank: study.atlas(dataset, rank=rank) for rank in order}
+    show(lineage_chart([fitted[rank] for rank in sorted(fitted)]), key="lineage")
+
+
+def one_by_one() -> None:
+    for each, side in ((atlas, "left"), (beside, "right")):
+        show(small_multiples(each), key=f"rank_panels.{side}")
+
+
+def against_svd() -> None:
+    vectors = state.remembered(
+        ("svd", atlas.settings), lambda: singular_vectors(atlas.matrix, study.factor_params)
+    )
+    text.aside("SVD lets towers cancel each other out, so its components are harder to read as places.")
+    left, right = st.columns(2)
+    with left:
+        show(small_multiples(atlas, HALF_WIDTH), key="nmf_panels")
+    with right:
+        show(svd_multiples(atlas, vectors, HALF_WIDTH), key="svd_panels")
+
+
+lazy_tabs(
+    "rank_tabs",
+    {"Survey": surveyed, "How they split": splits, "One by one": one_by_one, "Against SVD": against_svd},
+)

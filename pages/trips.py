@@ -1,0 +1,99 @@
+"""The trips behind the mobilicities, and whether to trust them."""
+
+import streamlit as st
+
+from core.mobilicities.activity import event_counts, trip_statistics
+from core.mobilicities.flows import flows
+from core.tables import for_spreadsheets
+from core.views.city import trips as views
+from core.views.city.words import trips_finding
+from pages.parts import city_settings, controls, navigation, state, text
+from pages.parts.city_day import one_day
+from pages.parts.figures import show
+from pages.parts.tabs import lazy_tabs
+
+LISTED_FLOWS = 1000
+
+navigation.enter(__file__)
+dataset, study = city_settings.need_log("See the trips that people make")
+
+with st.sidebar:
+    views_offered = ["Everyone", "One day"]
+    view = controls.choice(
+        st.segmented_control,
+        "Look at",
+        key="trips_view",
+        default="Everyone",
+        options=views_offered,
+        required=True,
+        width="stretch",
+    )
+    choices = st.container()
+    city_settings.filters(study, dataset)
+
+
+def everyone() -> None:
+    zones = {f"Zones: {layer.name}": layer for layer in state.project().layers if layer.shape == "areas"}
+    options = [*zones, "Towers"]
+    with choices:
+        help = "To count flows between zones, add them under Context layers."
+        between = controls.choice(
+            st.selectbox, "Flows between", key="flow_ends", default=options[0], options=options, help=help
+        )
+    city_settings.detect(study, dataset)
+    travel, matrix = study.trips(dataset), study.matrix(dataset)
+    text.finding(trips_finding(travel))
+    fates = "; ".join(f"{count:,} {fate}" for fate, count in event_counts(travel, matrix).items() if count)
+    fates = f"Of {travel.people['events'].sum():,} events: {fates}."
+    if unseen := travel.people["unseen_moves"].sum():
+        fates += f" {unseen:,} moves fell in long silences and are not counted as trips."
+    if travel.trips.empty:
+        text.aside(f"{fates} Check the time zone and the filters, or look at one day.")
+        return
+    ends = zones.get(between)
+    table = state.remembered(("flows", travel.params, travel.grid, ends), lambda: flows(travel, ends))
+    show(views.flows_map(travel, table), key="flows_map")
+
+    def when() -> None:
+        left, right = st.columns(2, gap="medium")
+        with left:
+            show(views.events_chart(travel), key="events_per_day")
+        with right:
+            show(views.departures_chart(travel), key="departures")
+
+    def who() -> None:
+        left, right = st.columns(2, gap="medium")
+        with left:
+            show(views.funnel_chart(travel, matrix), key="funnel")
+            text.aside(fates)
+        with right:
+            show(views.trips_chart(travel), key="trips_per_person")
+            statistics = trip_statistics(travel).drop("count").dropna()
+            text.aside(", ".join(f"{name} {round(value, 1):g}" for name, value in statistics.items()))
+
+    def listed() -> None:
+        rows = table[["origin", "destination", "trips", "people"]]
+        st.dataframe(
+            rows.head(LISTED_FLOWS).astype({"origin": "str", "destination": "str"}),
+            hide_index=True,
+            alt="The largest flows",
+        )
+        outside = len(travel.trips) - table["trips"].sum()
+        text.aside(
+            f"The largest {min(len(rows), LISTED_FLOWS):,} of {len(rows):,} flows."
+            + (f" {outside:,} trips have an end in no zone." if outside else "")
+        )
+        st.download_button(
+            "All flows as CSV (holds individual data)",
+            lambda: for_spreadsheets(table).to_csv(index=False),
+            "mobilens-flows-individual-data.csv",
+            on_click="ignore",
+        )
+
+    lazy_tabs("trips_tabs", {"When": when, "Who": who, "Table of flows": listed})
+
+
+if view == "One day":
+    one_day(study, dataset, choices)
+else:
+    everyone()
