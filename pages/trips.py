@@ -68,7 +68,7 @@ def everyone() -> None:
             text.aside(fates)
         with right:
             show(views.trips_chart(travel), key="trips_per_person")
-            statistics = trip_statistics(travel).drop("count").dropna()
+            statistics = trip_statistics(travel)
             text.aside(", ".join(f"{name} {round(value, 1):g}" for name, value in statistics.items()))
 
     def listed() -> None:

@@ -45,7 +45,9 @@ def event_counts(travel: Travel, matrix: Matrix) -> dict[str, int]:
 def trip_statistics(travel: Travel) -> pd.Series:
     """Trips per person, among people with any."""
     counts = trips_per_person(travel)
-    return pd.Series(counts[counts > 0]).describe()
+    words = {"std": "standard deviation", "min": "fewest", "25%": "lower quartile", "50%": "median"}
+    words |= {"75%": "upper quartile", "max": "most", "mean": "Mean"}
+    return pd.Series(counts[counts > 0]).describe().drop("count").dropna().rename(words)
 
 
 def departures(travel: Travel) -> pd.DataFrame:

@@ -96,10 +96,10 @@ class Atlas:
         offsets = np.linalg.norm(middles, axis=1)
         spreads = np.sqrt(np.maximum(self.weights @ squares - offsets**2, 0))
         bearings = np.rint(np.arctan2(middles[:, 1], middles[:, 0]) / (np.pi / 4)).astype(int)
+        sides = np.where(offsets <= 0.3 * city, "Centre", np.array(COMPASS)[bearings]).tolist()
         return [
-            ("Centre" if offset <= 0.3 * city else COMPASS[bearing])
-            + (", wide" if spread > 0.5 * city else "")
-            for offset, spread, bearing in zip(offsets, spreads, bearings, strict=True)
+            f"Across the {side.lower()}" if wide else side
+            for side, wide in zip(sides, spreads > 0.5 * city, strict=True)
         ]
 
     def name(self, mobilicity: int) -> str:

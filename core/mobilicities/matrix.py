@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ..dataset import codes
 from ..geo import Floats, Ints
 from .params import PERIODS, MatrixParams
-from .towers import left_out
+from .towers import left_out, voronoi_cells
 from .travel import Travel
 
 
@@ -26,7 +28,15 @@ class Matrix:
     """Each row's number of waypoints."""
     used: NDArray[np.bool_]
     """Which rows of `Travel.waypoints` count."""
+    towers: pd.DataFrame = field(repr=False)
     kept_towers: NDArray[np.bool_]
+
+    @cached_property
+    def cells(self) -> Any:
+        """Each kept tower's Voronoi cell. The others have none, so that they leave no holes."""
+        cells = np.full(len(self.towers), None)
+        cells[self.kept_towers] = voronoi_cells(self.towers[self.kept_towers])
+        return cells
 
     @cached_property
     def tower_people(self) -> Ints:
@@ -56,5 +66,11 @@ def waypoints_matrix(travel: Travel, params: MatrixParams | None = None) -> Matr
     shares.sum_duplicates()
     shares.data /= counts[people].astype(np.float32).repeat(np.diff(shares.indptr))
     return Matrix(
-        params=params, shares=shares, people=people, counts=counts[people], used=used, kept_towers=kept_towers
+        params=params,
+        shares=shares,
+        people=people,
+        counts=counts[people],
+        used=used,
+        towers=travel.towers,
+        kept_towers=kept_towers,
     )

@@ -79,7 +79,7 @@ def time_profiles(atlas: Atlas) -> tuple[pd.DataFrame, pd.DataFrame]:
         ).reset_index()
 
     day, hour = np.divmod(travel.waypoint_hours[matrix.used], 24)
-    days_held = np.bincount(pd.to_datetime(travel.days["date"]).dt.weekday, minlength=7)
+    days_held = np.bincount(pd.to_datetime(travel.days["date"]).dt.day_of_week, minlength=7)
     return profile("hour", range(24), hour), profile("day", WEEKDAYS, day, days_held)
 
 

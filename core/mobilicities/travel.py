@@ -11,7 +11,6 @@ import pandas as pd
 from ..dataset import microseconds, person_offsets
 from ..geo import Ints
 from .params import GridParams, TripParams
-from .towers import voronoi_cells
 
 HOUR = 3_600_000_000
 QUARTER_HOUR = HOUR // 4
@@ -46,10 +45,6 @@ class Travel:
         return ((local_quarters(self.waypoints["time"], self.timezone) // 4 + 72) % 168).astype(np.uint8)
 
     @cached_property
-    def cells(self) -> Any:
-        return voronoi_cells(self.towers)
-
-    @cached_property
     def tower_names(self) -> pd.Series:
         ids = self.towers["tower"].astype("str")
         return self.towers["name"].astype("str").fillna(ids) if "name" in self.towers else ids
@@ -67,7 +62,7 @@ def local_quarters(times: pd.Series, timezone: str) -> Ints:
 def merge_travel(parts: Sequence[Travel]) -> Travel:
     """The whole log's result, from those of parts with different people and the same towers."""
     people = pd.concat([part.people for part in parts], ignore_index=True).sort_values("person")
-    ids = pd.CategoricalDtype(pd.Index(people["person"]))
+    ids = pd.CategoricalDtype(pd.Index(people["person"].array))
     order = people.index.to_numpy()
 
     def joined(tables: list[pd.DataFrame]) -> pd.DataFrame:

@@ -59,8 +59,9 @@ def networks(atlas: Atlas) -> None:
     labels = state.remembered(("labels", chosen), lambda: context.label_towers(atlas.towers, groups, within))
     table = context.associations(atlas, labels)
     with results:
-        for sentence in association_finding(atlas, table):
-            text.aside(sentence)
+        with st.container(gap=None):
+            for sentence in association_finding(atlas, table):
+                st.text(sentence)
         if empty := [name for name in labels if name not in set(table["label"])]:
             text.aside(f"No tower is within {within:,} m of: {', '.join(empty)}.")
         if len(table):

@@ -15,7 +15,8 @@ from ..figure import Bounds, Key, Layer
 
 OWN_COLOUR = alt.Color("colour:N", scale=None)
 BY_NUMBER = alt.EncodingSortField("mobilicity", op="min")
-MOBILICITY_ROWS = alt.Y("label:N", sort=BY_NUMBER, title=None, axis=alt.Axis(labelLimit=200, ticks=False))
+EVERY_LABEL = alt.Axis(labelLimit=200, ticks=False, labelOverlap=False, labelFlush=False)
+MOBILICITY_ROWS = alt.Y("label:N", sort=BY_NUMBER, title=None, axis=EVERY_LABEL)
 BACKDROP_TOWERS = 3000
 
 
@@ -48,7 +49,7 @@ def heaviest(values: Any, most: int) -> Ints:
 def frame(travel: Travel) -> Bounds:
     """The same at every rank, so that a map keeps its pan and zoom. A few far towers do not stretch it."""
     seen = travel.towers[travel.towers["people"] > 0]
-    return marks.bounds_of(seen["lat"], seen["lon"], outliers=0.01)
+    return marks.bounds_of(seen["lat"], seen["lon"], outliers=0.004)
 
 
 def backdrop(travel: Travel, but: Ints | None = None) -> Layer:

@@ -24,10 +24,10 @@ def association_finding(atlas: Atlas, table: pd.DataFrame) -> list[str]:
     for label, rows in table.groupby("label", sort=False):
         best = rows.loc[rows["lift"].idxmax()]
         sentences.append(
-            f"{label}: {atlas.labels[best['mobilicity'] - 1]} depends on it most. Towers there weigh "
-            f"{best['lift']:.1f} times its average tower."
+            f"{label}: “{atlas.labels[best['mobilicity'] - 1]}” depends on these most; towers near them "
+            f"weigh {best['lift']:.1f} times its average."
             if best["lift"] >= STRONG_LIFT and best["low"] > 1
-            else f"{label}: no mobilicity clearly depends on it."
+            else f"{label}: no mobilicity clearly depends on these."
         )
     return sentences
 
@@ -131,6 +131,6 @@ def zone_chart(atlas: Atlas, profiles: pd.DataFrame, column: str) -> Chart:
     return chart(
         drawing.properties(height=max(ROW * atlas.rank + 70, 300)),
         {"rows": rows},
-        title=f"{column} where each one travels",
+        title=f"Where each one travels, by {column}",
         alt=f"The weighted mean of {column} is lowest for {order.iloc[0]} and highest for {order.iloc[-1]}.",
     )

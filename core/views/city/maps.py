@@ -23,7 +23,8 @@ def _towers(
     atlas: Atlas, mobilicity: Ints, values: Floats, *, cells: bool, scale: float
 ) -> tuple[Layer, Layer]:
     """Towers in the colour of their `mobilicity`, with area or opacity by value, over the faint rest."""
-    rows = heaviest(values * (values > (0 if cells else SLIGHT) * values.max()), MOST_TOWERS)
+    drawn = atlas.matrix.kept_towers & (values > (0 if cells else SLIGHT) * values.max())
+    rows = heaviest(values * drawn, MOST_TOWERS)
     towers, mobilicity = atlas.towers.iloc[rows], mobilicity[rows]
     strength = np.sqrt(values[rows] / max(values.max(), 1e-30))
     shares = atlas.traffic[mobilicity, rows] / np.maximum(atlas.traffic[:, rows].sum(axis=0), 1e-30)
@@ -35,7 +36,7 @@ def _towers(
         "key": towers["tower"].astype("str"),
     }
     if cells:
-        layer = marks.areas("cells", atlas.travel.cells[rows], opacity=0.16 + 0.8 * strength**0.8, **style)
+        layer = marks.areas("cells", atlas.matrix.cells[rows], opacity=0.12 + 0.85 * strength**0.6, **style)
     else:
         size = np.maximum(scale * LARGEST_RADIUS * strength, 1.6)
         layer = marks.points("weights", towers["lat"], towers["lon"], size=size, opacity=0.85, **style)
@@ -73,7 +74,7 @@ def single_map(
         keys.append(Key("Most distinctive towers" if distinctive > 0.5 else "Busiest towers", GREY, "rings"))
     return Map(
         title=f"Mobilicity {label}{period_words(atlas)}",
-        alt=f"Map of the towers of mobilicity {label}, which lies {atlas.whereabouts[mobilicity].lower()}.",
+        alt=f"Map of the towers of mobilicity {label}, drawn by weight.",
         layers=tuple(layers),
         bounds=frame(atlas.travel),
         legend=tuple(keys),

@@ -25,7 +25,7 @@ def _panels(
     west, south, east, north = frame(atlas.travel)
     middle = ((south + north) / 2, (west + east) / 2)
     x, y = to_plane(atlas.towers["lat"], atlas.towers["lon"], middle)
-    reach = 1.08 * float(np.abs(to_plane([south, north], [west, east], middle)).max())
+    reach = 1.04 * float(np.abs(to_plane([south, north], [west, east], middle)).max())
     inside = np.maximum(np.abs(x), np.abs(y)) <= reach
     step, seen = 2 * reach / BACKDROP_STEPS, atlas.towers["people"].to_numpy()
     ground = pd.DataFrame({"x": np.rint(x / step) * step, "y": np.rint(y / step) * step, "people": seen})
@@ -42,7 +42,7 @@ def _panels(
         )
         dots = {"x": x[rows], "y": y[rows], "people": people[panel, rows], "colour": colour[panel, rows]}
         area = np.maximum(values[panel, rows] / largest * (side / 14) ** 2, 2)
-        both = [ground.assign(colour=f"{FAINT}99", area=3.0), pd.DataFrame(dots).assign(area=area)]
+        both = [ground.assign(colour=FAINT, area=3.0), pd.DataFrame(dots).assign(area=area)]
         tables.append(pd.concat(both).assign(panel=panel, label=label))
     scale = alt.Scale(domain=[-reach, reach], nice=False)
     header = alt.Header(labelLimit=side, labelPadding=2, labelFontWeight=600)

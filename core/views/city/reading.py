@@ -9,7 +9,7 @@ from ...mobilicities.atlas import MEMBER_SHARE, Atlas
 from ...mobilicities.profiles import people_bands, shared_people, top_towers, tower_mix
 from ..colours import ACCENT, GREY
 from ..figure import Chart, chart, source
-from .common import BY_NUMBER, MOBILICITY_ROWS, OWN_COLOUR, colours, labelled
+from .common import EVERY_LABEL, MOBILICITY_ROWS, OWN_COLOUR, colours, labelled
 
 PERCENT = alt.Axis(format="%", tickCount=5)
 ROW = 26
@@ -22,7 +22,7 @@ def towers_chart(atlas: Atlas, mobilicity: int, distinctive: float) -> Chart:
     )
     rows = top[["weight", "share", "people"]].assign(name=name, everyone=top["weight"] / top["share"])
     base = source("towers").encode(
-        alt.Y("name:N", sort=None, title=None),
+        alt.Y("name:N", sort=None, title=None, axis=EVERY_LABEL),
         tooltip=["name:N", alt.Tooltip("weight:Q", format=".1%"), alt.Tooltip("share:Q", format=".0%")],
     )
     title = "Weight here, and in grey the tower's other travel"
@@ -128,17 +128,17 @@ def shared_chart(atlas: Atlas) -> Chart:
     pairs = pairs[pairs["people"] > 0]
     numbers = alt.Scale(domain=list(range(1, atlas.rank + 1)))
     base = source("pairs").encode(
-        alt.X("other:O", title="also belong to", scale=numbers, axis=alt.Axis(labelAngle=0)),
-        alt.Y("label:N", sort=BY_NUMBER, title=None, axis=alt.Axis(labelLimit=200)),
+        alt.X("other:O", title="The other mobilicity", scale=numbers, axis=alt.Axis(labelAngle=0)),
+        MOBILICITY_ROWS,
         tooltip=["label:N", "other:O", "people:Q"],
     )
-    shade = alt.Opacity("share:Q", scale=alt.Scale(range=[0.04, 0.6], zero=True), legend=None)
+    shade = alt.Opacity("share:Q", scale=alt.Scale(range=[0.04, 0.35], zero=True), legend=None)
     words = base.transform_filter("datum.share >= 0.01").mark_text(color=GREY, fontWeight=600)
     drawing = base.mark_rect(color=ACCENT).encode(shade) + words.encode(alt.Text("share:Q", format=".0%"))
     return chart(
         drawing.properties(height=ROW * atlas.rank + 70),
         {"pairs": pairs},
-        title=f"Of the people each one leads, who have {MEMBER_SHARE:.0%} of their travel in another",
+        title=f"Shared people: those with {MEMBER_SHARE:.0%} or more of their travel in another",
         alt="Grid of the share of each mobilicity's people who also belong to each other one.",
     )
 

@@ -14,8 +14,8 @@ from ..colours import ACCENT, CONTRAST, GREY
 from ..figure import Chart, Key, Map, chart, source
 from .common import backdrop, frame
 
-HEIGHT = 200
-MOST_FLOWS = 500
+HEIGHT = 220
+MOST_FLOWS = 250
 DAY_KINDS = alt.Color(
     "kind:N",
     scale=alt.Scale(domain=["Monday to Friday", "Weekend"], range=[ACCENT, CONTRAST]),
@@ -40,7 +40,7 @@ def funnel_chart(travel: Travel, matrix: Matrix) -> Chart:
 
 
 def events_chart(travel: Travel) -> Chart:
-    days = travel.days.assign(kind=_kinds(pd.to_datetime(travel.days["date"]).dt.weekday >= 5))
+    days = travel.days.assign(kind=_kinds(pd.to_datetime(travel.days["date"]).dt.day_of_week >= 5))
     axis = alt.Axis(
         labelAngle=0, labelOverlap=True, labelSeparation=12, ticks=False, labelExpr="slice(datum.value, 5)"
     )
@@ -55,7 +55,7 @@ def events_chart(travel: Travel) -> Chart:
         )
     )
     return chart(
-        drawing.properties(height=HEIGHT + 50),
+        drawing.properties(height=HEIGHT + 110),
         {"days": days},
         title="Events per day",
         alt=f"Events on each of {len(days)} days, from {days['events'].min():,} to {days['events'].max():,}.",
@@ -77,7 +77,7 @@ def departures_chart(travel: Travel) -> Chart:
     )
     peak = rows.groupby("hour")["trips"].sum().idxmax()
     return chart(
-        drawing.properties(height=HEIGHT + 50),
+        drawing.properties(height=HEIGHT + 110),
         {"rows": rows.assign(kind=_kinds(rows["weekend"]))},
         title="Departure times",
         alt=f"Departures through each day, most often at {int(peak):02d}:{int(peak % 1 * 60):02d}.",

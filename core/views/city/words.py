@@ -15,7 +15,7 @@ def city_finding(atlas: Atlas) -> str:
     people, count = len(atlas.main), counted(atlas.rank, "mobilicity", "mobilicities")
     return (
         f"{counted(people, 'person travels', 'people travel')} in {count}; "
-        f"the largest, {atlas.labels[0]}, leads {atlas.led[0] / people:.0%} of them"
+        f"the largest, “{atlas.name(0) or atlas.whereabouts[0]}”, leads {atlas.led[0] / people:.0%}"
     )
 
 
@@ -23,7 +23,7 @@ def mobilicity_finding(atlas: Atlas, mobilicity: int) -> str:
     led, weights = int(atlas.led[mobilicity]), np.sort(atlas.weights[mobilicity])[::-1]
     towers = counted(int((weights.cumsum() < weights.sum() / 2).sum()) + 1, "tower")
     return (
-        f"{atlas.labels[mobilicity]} leads {counted(led, 'person', 'people')} "
+        f"“{atlas.labels[mobilicity]}” leads {counted(led, 'person', 'people')} "
         f"({led / len(atlas.main):.0%}), with half its weight at {towers}"
     )
 
@@ -34,7 +34,7 @@ def named_at(name: Name) -> str:
 
 def ranks_finding(first: Atlas, second: Atlas) -> str:
     low, high = sorted((first.rank, second.rank))
-    return f"Of the {low} at rank {low}, {persisting(first, second)} are much the same at rank {high}"
+    return f"Rank {high} keeps {persisting(first, second)} of the mobilicities of rank {low} much the same"
 
 
 def survey_finding(survey: Survey) -> str:

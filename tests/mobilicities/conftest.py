@@ -1,0 +1,49 @@
+import pytest
+
+from benchmarks.trip_accuracy import dataset_of
+from core.layers import ContextLayer
+from core.mobilicities.study import MobilicitiesStudy
+from core.mobilicities.trips import detect_trips
+from sample_data import simulate_city, simulate_log
+
+
+@pytest.fixture(scope="session")
+def city():
+    return simulate_city()
+
+
+@pytest.fixture(scope="session")
+def log(city):
+    return simulate_log(city, 1500, 14)
+
+
+@pytest.fixture(scope="session")
+def dataset(city, log):
+    return dataset_of(city, log)
+
+
+@pytest.fixture(scope="session")
+def travel(dataset):
+    return detect_trips(dataset)
+
+
+@pytest.fixture
+def study(travel):
+    return MobilicitiesStudy(travel=travel)
+
+
+@pytest.fixture(scope="session")
+def atlas(travel):
+    return MobilicitiesStudy(travel=travel).atlas(None)
+
+
+@pytest.fixture(scope="session")
+def layers(city):
+    return {name: ContextLayer(name, features) for name, features in city.layers().items()}
+
+
+@pytest.fixture(scope="session")
+def planted(city, log, atlas):
+    """The mobilicity that each planted pattern came out as."""
+    likeness = log.profiles @ (atlas.weights / (atlas.weights**2).sum(axis=1, keepdims=True) ** 0.5).T
+    return {pattern.name: int(row.argmax()) for pattern, row in zip(city.patterns, likeness, strict=True)}

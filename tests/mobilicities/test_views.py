@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+
+from benchmarks.trip_accuracy import dataset_of
+from core.mobilicities import context, profiles
+from core.mobilicities.factors import singular_vectors
+from core.mobilicities.flows import flows
+from core.mobilicities.study import MobilicitiesStudy
+from core.views.city import maps, panels, ranks, reading, trips
+from core.views.city.context import choropleth, labelled_map, zone_chart
+from core.views.city.report import default_figures
+from core.views.figure import Map
+from core.views.picture import to_svg
+from core.workshop.privacy import hide_small_groups
+from sample_data import simulate_log
+
+
+def every_figure(study, dataset, layers):
+    atlas, zones = study.atlas(dataset), layers["Districts"]
+    return [
+        *default_figures(study, dataset, list(layers.values())),
+        maps.combined_map(atlas, cells=True),
+        maps.single_map(atlas, 1, distinctive=0.6),
+        panels.svd_multiples(atlas, singular_vectors(atlas.matrix, study.factor_params)),
+        reading.towers_chart(atlas, 0, 0.5),
+        reading.mix_chart(atlas, int(atlas.weights[0].argmax())),
+        reading.time_chart(atlas, profiles.time_profiles(atlas)[1], 0),
+        reading.shared_chart(atlas),
+        ranks.lineage_chart([study.atlas(dataset, rank=rank) for rank in (1, 2, 3)]),
+        ranks.periods_chart(study.atlas(dataset, period="morning"), study.atlas(dataset, period="evening")),
+        labelled_map(atlas, context.label_towers(atlas.towers, {"Highways": layers["Highways"].features})),
+        choropleth(atlas, zones, "income"),
+        zone_chart(atlas, context.zone_profiles(atlas, zones, "income"), "income"),
+        trips.flows_map(atlas.travel, flows(atlas.travel)),
+        trips.events_chart(atlas.travel),
+        trips.trips_chart(atlas.travel),
+    ]
+
+
+def tables(figure):
+    return [layer.rows for layer in figure.layers] if isinstance(figure, Map) else figure.tables.values()
+
+
+def test_every_figure_draws_with_a_name_that_stays_text(study, layers):
+    study.set_name(study.atlas(None), 0, '<b>"O\'Higgins" {0} \\')
+    study.run_survey(None, 7, 9)
+    for figure in every_figure(study, None, layers):
+        svg = to_svg(figure, [], "")
+        assert "<b>" not in svg
+        assert svg.count("<path") + svg.count("<circle") > 5, figure.title
+
+
+def test_a_log_of_nine_people_leaves_nothing_personal_to_share(city, layers):
+    dataset = dataset_of(city, simulate_log(city, 9, 14))
+    for figure in every_figure(MobilicitiesStudy(), dataset, layers):
+        assert all((table["people"] <= 0).all() for table in tables(hide_small_groups(figure, 10).figure))
+        assert (
+            figure.title == "Districts by income"
+            or any((table["people"] > 0).any() for table in tables(figure))
+            or figure.title.startswith("Shared people")
+        )
+
+
+def test_a_towers_people_never_exceed_those_who_passed_it(atlas):
+    passed = atlas.travel.waypoints.groupby("tower")["person"].nunique()
+    rows = maps.combined_map(atlas).layers[-1].rows
+    assert (rows["people"].to_numpy() <= passed[rows["key"]].to_numpy()).all()
+    assert rows["people"].max() > 100
+
+
+def test_small_multiples_share_one_scale(atlas):
+    dots = panels.small_multiples(atlas).tables["dots"]
+    largest = dots.groupby("panel")["area"].max() / atlas.weights.max(axis=1)
+    np.testing.assert_allclose(largest, largest.iloc[0], rtol=0.01)
+
+
+@pytest.mark.parametrize("rank", [1, 24])
+def test_the_frame_is_the_same_at_every_rank(study, rank):
+    atlas = study.atlas(None, rank=rank)
+    assert maps.combined_map(atlas).bounds == maps.combined_map(study.atlas(None)).bounds
+    assert panels.small_multiples(atlas).tables["dots"]["label"].nunique() == rank
