@@ -8,6 +8,7 @@ import pandas as pd
 
 from .errors import MobilensError
 from .geo import Ints
+from .import_report import ImportReport
 
 Kind = Literal["fixes", "stays", "places", "check-ins", "events"]
 
@@ -37,6 +38,7 @@ class Dataset:
     towers: pd.DataFrame | None = field(default=None, repr=False)
     name: str = "data"
     simulated: bool = False
+    report: ImportReport | None = field(default=None, repr=False)
 
     @property
     def people(self) -> pd.Index:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from ..errors import MobilensError
 from ..version import VERSION
-from . import dashboard
+from . import dashboard, mobilicities
 
-COMMANDS = {}  # type: ignore[var-annotated]
+COMMANDS = {"mobilicities": mobilicities}
 
 
 def build_parser() -> argparse.ArgumentParser:

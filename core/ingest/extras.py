@@ -1,0 +1,105 @@
+"""Tables that accompany location data: people's attributes, and zones or other context layers."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import shapely
+
+from ..errors import MobilensError
+from .limits import NeedsSetting, reading
+from .params import ReadParams
+from .plan import checked_crs
+from .positions import check_degrees, faults, positions, shapes_in, to_degrees, wrapped
+from .recognise import POSITION, by_name, settle_position
+from .sources import Input, Source, open_sources
+from .table import Tally
+from .values import flat, is_blank, is_numeric, matches, numbers, text
+
+if TYPE_CHECKING:
+    import geopandas as gpd
+
+
+@contextmanager
+def _opened(path: Input, params: ReadParams) -> Iterator[tuple[Source, pa.Table]]:
+    with tempfile.TemporaryDirectory(prefix="mobilens-") as scratch:
+        tally = Tally()
+        sources = open_sources([path], params, Path(scratch), tally)
+        sources = [each for each in sources if "geometry" in each.columns] or sources
+        named = [each for each in sources if each.first.file.plain_name.stem == params.layer]
+        if len(named or sources) > 1:
+            names = [each.first.file.plain_name.stem for each in sources]
+            raise NeedsSetting(f"The input holds several tables: {', '.join(names)}.", "layer", "NAME", names)
+        source = (named or sources)[0]
+        with reading(source.name):
+            batches = list(source.batches(source.columns, tally))
+            for reason, count in tally.report.dropped.items():
+                raise MobilensError(f"{source.name} has rows with {reason}: {count:,}.")
+            if not batches:
+                raise MobilensError(f"{source.name} has no rows.")
+            yield source, pa.concat_tables(batches, promote_options="permissive")
+
+
+def _attribute(column: pa.Array) -> pd.Series:
+    """Numbers if every cell is one; otherwise text, so that a code such as 007 keeps its zeros."""
+    column = flat(column)
+    if is_numeric(column):
+        return (column.cast(pa.float64()) if pa.types.is_decimal(column.type) else column).to_pandas()
+    if pa.types.is_nested(column.type):
+        return column.to_pandas().astype("str")
+    cells = text(column)
+    groups = not matches(cells, r",(\d{1,2}|\d{4,})$|^-?0,").any()
+    values, blank = numbers(cells, comma_groups=groups, dot_groups=not groups), is_blank(cells)
+    if blank.all() or not np.isfinite(values[~blank]).all() or matches(cells, r"^0\d|^\d{16}").any():
+        return cells.to_pandas().astype("str").mask(blank & ~matches(cells, "^None$"))
+    return pd.Series(values.astype(np.int64) if not blank.any() and (values % 1 == 0).all() else values)
+
+
+def read_table(path: Input, *, id_column: str | None = None, **settings: Any) -> pd.DataFrame:
+    """An attribute table. Its id column, found by name or else the first, is text and named `person`."""
+    with _opened(path, ReadParams(**settings)) as (source, rows):
+        found = by_name(source)
+        ids = id_column or found.get("person") or found.get("maybe_person") or source.columns[0]
+        if ids not in source.columns:
+            raise MobilensError(f"{source.name} has no column {ids!r}.")
+        others = {
+            name: _attribute(rows[name]) for name in source.columns if name not in (ids, "person", "geometry")
+        }
+        table = pd.DataFrame({"person": text(rows[ids]).to_pandas().astype("str"), **others})
+    return table[table["person"] != ""].reset_index(drop=True)
+
+
+def read_layer(path: Input, *, crs: str | None = None, layer: str | None = None) -> "gpd.GeoDataFrame":
+    """Zones, lines or points with their attributes, in EPSG:4326."""
+    import geopandas as gpd
+
+    with _opened(path, ReadParams(layer=layer or "")) as (source, rows):
+        roles = {role: name for role, name in by_name(source).items() if role in POSITION}
+        settle_position(source, roles)
+        if not roles:
+            raise MobilensError(f"{source.name} has no geometry, and no latitude and longitude.")
+        shapes = shapes_in(rows[roles["geometry"]]) if "geometry" in roles else np.array([None])
+        if shapely.is_missing(shapes).all():
+            lat, lon = positions(rows, roles, checked_crs(source, roles, crs or "", False), False)
+            faulty = np.logical_or.reduce(list(faults(lat, lon).values()))
+            shapes = np.where(faulty, None, shapely.points(wrapped(lon), lat))
+        else:
+            if stored := crs or source.first.crs:
+                shapes = shapely.transform(
+                    shapes, lambda xy: np.column_stack(to_degrees(xy[:, 0], xy[:, 1], stored))
+                )
+            lon, lat = shapely.get_coordinates(shapes).T
+            check_degrees(lat, lon, source.name, plane_names=True)
+        names = [name for name in source.columns if name not in (*roles.values(), "geometry")]
+        features = gpd.GeoDataFrame(
+            {name: _attribute(rows[name]) for name in names}, geometry=shapely.force_2d(shapes), crs=4326
+        )
+    features = features[np.isfinite(shapely.bounds(shapes)).all(axis=1)].reset_index(drop=True)
+    if features.empty:
+        raise MobilensError(f"{source.name} has no feature with a position.")
+    return features

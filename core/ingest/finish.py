@@ -1,0 +1,190 @@
+"""All the rows of some people as a `Dataset`: the checks that compare one row with another."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..dataset import MICROSECONDS, Dataset, Kind, instants
+from ..geo import distance_km
+from ..import_report import EXAMPLES, MISSING_TOWER, ImportReport
+from . import limits
+from .convert import LENGTH
+from .jumps import find_jumps
+from .order import sorted_rows
+from .params import ReadParams
+from .table import Tally
+from .towers import Sites
+from .zones import readings, to_instants
+
+SPARSE_NOTE = "The rows are too sparse to show stays, so they are check-ins, weighted by visits."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """What all parts of one input share."""
+
+    name: str
+    kind: Kind
+    timezone: str
+    params: ReadParams
+    sites: Sites | None
+    may_be_check_ins: bool
+
+
+class _Rows:
+    """Columns as arrays, with ids as codes into sorted names."""
+
+    def __init__(self, batches: list[pa.Table]) -> None:
+        self.tally = Tally()
+        self.names: dict[str, pd.Index] = {}
+        self.columns: dict[str, np.ndarray] = {}
+        for name in batches[0].column_names:
+            if all(name in batch.column_names for batch in batches):
+                self._add(name, [chunk for batch in batches for chunk in batch[name].chunks])
+
+    def _add(self, name: str, chunks: list[pa.Array]) -> None:
+        if not pa.types.is_dictionary(chunks[0].type):
+            self.columns[name] = np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in chunks])
+            return
+        merged = pc.dictionary_encode(pa.concat_arrays([chunk.dictionary for chunk in chunks]))
+        order = pc.sort_indices(merged.dictionary).to_numpy()
+        rank = np.empty(len(order), np.int32)
+        rank[order] = np.arange(len(order))
+        ranks = np.split(
+            rank[merged.indices.to_numpy()], np.cumsum([len(each.dictionary) for each in chunks])
+        )
+        self.columns[name] = np.concatenate(
+            [ranks[n][each.indices.to_numpy()] for n, each in enumerate(chunks)]
+        )
+        self.names[name] = pd.Index(merged.dictionary.take(order).to_pandas(), dtype="str")
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self.columns[name]
+
+    def keep(self, rows: np.ndarray) -> None:
+        for name, column in self.columns.items():
+            self.columns[name] = column[rows]
+
+    def count(self, reason: str, rows: np.ndarray) -> None:
+        self.tally.drop(reason, len(rows), map(self._describe, rows[:EXAMPLES]))
+
+    def drop(self, reason: str, faulty: np.ndarray) -> None:
+        if faulty.any():
+            self.count(reason, np.flatnonzero(faulty))
+            self.keep(~faulty)
+
+    def _describe(self, row: int) -> str:
+        cells = {name: column[row] for name, column in self.columns.items()}
+        cells |= {name: names[cells[name]] for name, names in self.names.items()}
+        cells |= {name: instants(self[name][[row]])[0] for name in ("time", "end") if name in cells}
+        return ", ".join(f"{name}: {cell}" for name, cell in cells.items())
+
+    def categorical(self, name: str) -> pd.Categorical:
+        """With only the ids that still have rows."""
+        used = np.zeros(len(self.names[name]), bool)
+        used[self[name]] = True
+        codes = self[name] if used.all() else (np.cumsum(used, dtype=np.int32) - 1)[self[name]]
+        return pd.Categorical.from_codes(codes, self.names[name][used], validate=False)
+
+
+def finish(batches: list[pa.Table], context: Context) -> tuple[Dataset | None, ImportReport]:
+    """The dataset is None if no row is left. Empties `batches`, to free their memory."""
+    if not sum(map(len, batches)):
+        return None, ImportReport()
+    rows, kind = _Rows([batch for batch in batches if len(batch)]), context.kind
+    batches.clear()
+    if kind != "places":
+        _localise(rows, context.params.file_timezone or context.timezone)
+    if kind == "stays":
+        rows.drop("does not end after it starts", rows["end"] <= rows["time"])
+    if context.sites:
+        _match_towers(rows, context.sites)
+    if not len(rows["person"]):
+        return None, rows.tally.report
+    _sort(rows)
+    if kind == "fixes" and context.may_be_check_ins and _sparse(rows):
+        kind = "check-ins"
+        rows.tally.note(SPARSE_NOTE)
+    if kind == "fixes" and (kmh := context.params.max_speed_kmh):
+        rows.drop("impossible jump", find_jumps(rows["person"], rows["time"], rows["lat"], rows["lon"], kmh))
+    if kind in ("places", "check-ins"):
+        _check_places(rows)
+    report = replace(rows.tally.report, rows_kept=len(rows["person"]))
+    towers = context.sites.towers if context.sites else None
+    table = _frame(rows, kind, towers)
+    dataset = Dataset(kind=kind, rows=table, timezone=context.timezone, towers=towers, name=context.name)
+    return replace(dataset, report=report), report
+
+
+def _localise(rows: _Rows, zone: str) -> None:
+    naive, time = rows.columns.pop("time_naive"), rows["time"]
+    if naive.any():
+        at = slice(None) if naive.all() else naive
+        time[at] = to_instants(time[at], rows["person"][at], zone)
+        rows.tally.note(f"Times with no zone were read as {zone}.")
+    if "end" in rows.columns:
+        form, end = rows.columns.pop("end_naive"), rows["end"]
+        earlier, later = readings(end[form == 1], zone)
+        end[form == 1] = np.where(earlier > time[form == 1], earlier, later)
+        end[form == LENGTH] += time[form == LENGTH]
+
+
+def _match_towers(rows: _Rows, sites: Sites) -> None:
+    keys = rows.names["tower"]
+    tower = sites.tower_of.reindex(keys, fill_value=-1).to_numpy(np.int32)
+    if (tower < 0).any():
+        counts = np.bincount(rows["tower"], minlength=len(keys)) * (tower < 0)
+        missing = dict(zip(keys[counts > 0], counts[counts > 0].tolist(), strict=True))
+        rows.tally.report += ImportReport(missing_towers=missing)
+        if missing:
+            rows.drop(MISSING_TOWER, (tower < 0)[rows["tower"]])
+    rows.columns["tower"], rows.names["tower"] = tower[rows["tower"]], pd.Index(sites.towers["tower"])
+
+
+def _sort(rows: _Rows) -> None:
+    """A places table's repeated rows are records of their place, so they all stay."""
+    timed = "time" in rows.columns
+    others = [
+        rows[name] for name in ("end", "lat", "lon", "tower", "weight", "place") if name in rows.columns
+    ]
+    time = rows["time"] if timed else np.rint(rows["lat"] * 1e9).astype(np.int64)
+    order, repeats = sorted_rows(rows["person"], time, others, keep_repeats=not timed)
+    rows.count("repeated row", repeats)
+    if order is not None:
+        rows.keep(order)
+
+
+def _sparse(rows: _Rows) -> bool:
+    """Most rows are over half an hour apart, and few repeat the position before them."""
+    later = np.flatnonzero(rows["person"][1:] == rows["person"][:-1]) + 1
+    later = later[:: max(len(later) // 50_000, 1)]
+    if len(later) < 10 or np.median(rows["time"][later] - rows["time"][later - 1]) <= 1800 * MICROSECONDS:
+        return False
+    km = distance_km(rows["lat"][later], rows["lon"][later], rows["lat"][later - 1], rows["lon"][later - 1])
+    return bool(np.mean(km < 0.05) < 0.25)
+
+
+def _check_places(rows: _Rows) -> None:
+    for person in np.flatnonzero(np.bincount(rows["person"]) > limits.PLACES_PER_PERSON):
+        own = slice(*np.searchsorted(rows["person"], [person, person + 1]))
+        places = len(pd.unique(rows["lat"][own] + 1j * rows["lon"][own]))
+        limits.check_limit(
+            places, limits.PLACES_PER_PERSON, f"{rows.names['person'][person]} has too many places"
+        )
+
+
+def _frame(rows: _Rows, kind: Kind, towers: pd.DataFrame | None) -> pd.DataFrame:
+    table = {"person": rows.categorical("person")}
+    for name, shown in (("time", "start" if kind == "stays" else "time"), ("end", "end")):
+        if name in rows.columns:
+            table[shown] = instants(rows[name])
+    table |= {name: rows[name] for name in ("lat", "lon", "weight") if name in rows.columns}
+    if towers is not None:
+        table["tower"] = pd.Categorical.from_codes(rows["tower"], rows.names["tower"], validate=False)
+    # Place ids that some rows lack cannot group them; positions do that instead.
+    if "place" in rows.columns and "" not in (places := rows.categorical("place")).categories:
+        table["place"] = places
+    return pd.DataFrame(table, copy=False)

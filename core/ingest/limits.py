@@ -1,0 +1,61 @@
+"""Limits on input, all well above real use, and the two ways that input is refused."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..errors import MobilensError
+
+GB = 10**9
+
+FILE_BYTES = 2000 * GB
+WHOLE_FILE_BYTES = 1 * GB
+"""For formats that cannot be streamed: workbooks, GeoJSON and Timeline exports."""
+UNPACKED_BYTES = 200 * GB
+PACKING_RATIO = 250
+"""Location data packs up to about 40 to 1. Checked once a file unpacks to more than `ANY_RATIO_BYTES`."""
+ANY_RATIO_BYTES = 50_000_000
+FILES = 200_000
+NESTED_ARCHIVES = 3
+NESTED_ELEMENTS = 200
+COLUMNS = 5_000
+ROW_BYTES = 4_000_000
+SHEET_CELLS = 50_000_000
+PLACES_PER_PERSON = 100_000
+
+
+class NeedsSetting(MobilensError):
+    """The input is ambiguous or incomplete until the user gives `setting`, a field of `ReadParams`."""
+
+    def __init__(self, question: str, setting: str, example: str, options: list[str] | None = None) -> None:
+        option = "column" if setting == "columns" else setting.replace("_", "-")
+        super().__init__(f"{question} Use --{option} {example}".rstrip() + ".")
+        self.question, self.setting, self.options = question, setting, options or []
+
+
+class NotData(MobilensError):
+    """A file that holds no location data. Inside a folder or an archive it is passed over, with a note."""
+
+
+def check_limit(found: float, limit: int, what: str) -> None:
+    if found > limit:
+        raise MobilensError(f"{what}: the limit is {limit:,}.")
+
+
+def check_unpacked(unpacked: int, packed: int, name: str) -> None:
+    check_limit(unpacked, UNPACKED_BYTES, f"{name} unpacks to too many bytes")
+    if unpacked > ANY_RATIO_BYTES:
+        check_limit(unpacked / max(packed, 1), PACKING_RATIO, f"{name} unpacks to too many times its size")
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Parsers fail on damaged files in more ways than they document; all of them become one message."""
+    try:
+        yield
+    except (MobilensError, MemoryError):
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:160] or type(error).__name__
+        if "utf8" in cause.lower().replace("-", ""):
+            raise NeedsSetting(f"{name} is not all UTF-8 text.", "encoding", "cp1252") from error
+        raise MobilensError(f"{name} is damaged, or not what its name says: {cause}") from error

@@ -1,0 +1,75 @@
+"""How input is read: every guess that the user can overrule, and the cleaning rules."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import get_args
+from zoneinfo import available_timezones
+
+from ..dataset import Kind
+from ..errors import MobilensError
+from ..params import Params, setting
+from .names import ROLES
+
+AUTO = "auto"
+SECONDS_IN = {"seconds": 1, "minutes": 60, "hours": 3600}
+
+
+@cache
+def zone_names() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadParams(Params):
+    """`columns` maps a role to a column's name, or to "" for no column."""
+
+    columns: dict[str, str] = field(default_factory=dict)
+    kind: str = setting(AUTO, "Kind of table", "What one row is.", choices=(AUTO, *get_args(Kind)))
+    timezone: str = setting(
+        "", "City's time zone", "Sets local days and hours, as in America/Santiago. Else from the positions."
+    )
+    file_timezone: str = setting(
+        "", "File's time zone", "For times with no zone. Else the format's own, or the city's."
+    )
+    crs: str = setting("", "Coordinate system", "For positions that are not degrees, as in EPSG:32719.")
+    swap_lat_lon: bool = setting(
+        False, "Swap latitude and longitude", "For columns named the wrong way round."
+    )
+    date_order: str = setting(
+        AUTO, "Order of dates", "How to read 03/04/2024.", choices=(AUTO, "day-first", "month-first")
+    )
+    duration_unit: str = setting(
+        AUTO, "Unit of durations", "For stays with a duration and no end.", choices=(AUTO, *SECONDS_IN)
+    )
+    person_from: str = setting(
+        AUTO,
+        "One person is a",
+        "With no person column, whether each file, each folder or the whole input is one person.",
+        choices=(AUTO, "file", "folder", "input"),
+    )
+    layer: str = setting("", "Layer or sheet", "Which one to read, where a file has several.")
+    encoding: str = setting("", "Text encoding", "For text not in UTF-8, UTF-16 or Windows-1252, as in gbk.")
+    max_accuracy_m: int = setting(
+        100,
+        "Poorest accuracy kept (m)",
+        "Fixes whose stated accuracy is worse are dropped. 0 keeps them all.",
+        low=0,
+        high=100_000,
+        step=10,
+    )
+    max_speed_kmh: int = setting(
+        1200,
+        "Highest possible speed (km/h)",
+        "Fixes that leap over 1 km faster than this, and come back, are dropped. 0 keeps them all.",
+        low=0,
+        high=100_000,
+        step=50,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for zone in (self.timezone, self.file_timezone):
+            if zone and zone not in zone_names():
+                raise MobilensError(f"{zone!r} is not a time zone. Use a name such as Asia/Shanghai or UTC.")
+        for role in self.columns.keys() - ROLES.keys():
+            raise MobilensError(f"{role!r} is not a column's role. The roles are {', '.join(ROLES)}.")

@@ -1,0 +1,178 @@
+"""Input beyond memory: split by person once, on disk, and work on each part alone."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from ..compiled import kernel
+from ..dataset import Dataset
+from ..errors import MobilensError
+from ..import_report import ImportReport
+from ..parallel import THREADS, Progress
+from .finish import Context, finish
+from .intake import Intake
+from .params import ReadParams
+from .sources import Input
+
+R = TypeVar("R")
+
+PART_BYTES = 150_000_000
+"""Of input as text. Input up to three times this is not split."""
+MOST_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Part:
+    """All the rows of some of the people."""
+
+    path: Path
+    context: Context
+
+    def load(self) -> tuple[Dataset | None, ImportReport]:
+        if not self.path.is_file():
+            raise MobilensError(
+                f"A worker cannot see {self.path}. Give --scratch a folder that all workers share."
+            )
+        batches = []
+        with pa.OSFile(str(self.path)) as stream:
+            while stream.tell() < stream.size():
+                batches.append(pa.ipc.open_stream(stream).read_all())
+        return finish(batches, self.context)
+
+
+def map_people(
+    work: Callable[[Dataset], R],
+    inputs: Sequence[Input],
+    params: ReadParams | None = None,
+    *,
+    towers: Input | None = None,
+    parts: int | None = None,
+    scheduler: str | None = None,
+    scratch: Path | None = None,
+    progress: Progress | None = None,
+) -> tuple[list[R], ImportReport]:
+    """`work` of each part of the input, and the report of the whole. Small input is one part, in memory."""
+    if parts is not None and not 1 <= parts <= 100_000:
+        raise MobilensError(f"The number of parts must be from 1 to 100,000, not {parts}.")
+    with tempfile.TemporaryDirectory(prefix="mobilens-", dir=scratch) as name:
+        folder = Path(name).resolve()
+        intake = Intake(inputs, towers, params or ReadParams(), folder)
+        needed = -(-intake.size // PART_BYTES)
+        count = parts or (max(needed, 8) if scheduler else needed if needed > 3 else 1)
+        if count == 1 and not scheduler:
+            dataset = whole(intake)
+            return [work(dataset)], dataset.report or ImportReport()
+        outcomes = map_parts(work, split(intake, count, folder), scheduler, progress)
+    results = [result for found, _ in outcomes for result in found]
+    report = sum((each for _, each in outcomes), ImportReport())
+    if not results:
+        raise intake.nothing_usable(report)
+    return results, intake.tally.report + report
+
+
+def whole(intake: Intake) -> Dataset:
+    batches = list(intake.batches())
+    dataset, report = finish(batches, intake.context())
+    if dataset is None:
+        raise intake.nothing_usable(report)
+    return replace(dataset, report=intake.tally.report + report)
+
+
+def split(intake: Intake, count: int, folder: Path) -> list[Part]:
+    paths = [folder / f"part-{number}.arrows" for number in range(count)]
+    for batch in intake.batches():
+        for number, rows in _by_part(batch, count):
+            with paths[number].open("ab") as file, pa.ipc.new_stream(file, rows.schema) as stream:
+                stream.write_table(rows)
+    context, paths = intake.context(), [path for path in paths if path.exists()]
+    if context.kind == "fixes" and context.may_be_check_ins and paths:  # one part decides for all
+        largest, _ = Part(max(paths, key=lambda path: path.stat().st_size), context).load()
+        context = replace(context, kind=largest.kind if largest else "fixes", may_be_check_ins=False)
+    return [Part(path, context) for path in paths]
+
+
+def _by_part(batch: pa.Table, count: int) -> Iterator[tuple[int, pa.Table]]:
+    """Each part's rows, in file order and with only its own people's ids."""
+    if not len(batch):
+        return
+    person = batch["person"].combine_chunks()
+    names = pa.concat_arrays([person.dictionary])
+    _, offsets, letters = names.buffers()
+    part_of = (
+        _hashes(np.frombuffer(offsets, np.int32, len(names) + 1), np.frombuffer(letters, np.uint8)) % count
+    )
+    by_part, name_edges = _grouped(part_of, count)
+    local = np.empty(len(names), np.int32)
+    local[by_part] = np.arange(len(names)) - name_edges[part_of[by_part]]
+    order, edges = _grouped(part_of[person.indices.to_numpy()], count)
+    codes, others = local[person.indices.to_numpy()[order]], batch.drop_columns("person").take(order)
+    for number in np.flatnonzero(np.diff(edges)).tolist():
+        own = names.take(by_part[name_edges[number] : name_edges[number + 1]])
+        first, end = edges[number : number + 2]
+        people = pa.DictionaryArray.from_arrays(codes[first:end], own, safe=False)
+        yield number, others[first:end].append_column("person", people)
+
+
+def _grouped(part: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    order = np.argsort(part.astype(np.min_scalar_type(count)), kind="stable")
+    return order, np.append(0, np.cumsum(np.bincount(part, minlength=count)))
+
+
+@kernel
+def _hashes(offsets: np.ndarray, letters: np.ndarray) -> np.ndarray:
+    """FNV-1a of each id: the same in every process, which Python's own hash is not."""
+    hashes = np.empty(len(offsets) - 1, np.int32)
+    for name in range(len(hashes)):
+        value = 2166136261
+        for at in range(offsets[name], offsets[name + 1]):
+            value = ((value ^ letters[at]) * 16777619) & 0xFFFFFFFF
+        hashes[name] = (value ^ (value >> 15)) & 0x7FFFFFFF
+    return hashes
+
+
+def _work_on(work: Callable[[Dataset], R], part: Part) -> tuple[list[R], ImportReport]:
+    dataset, report = part.load()
+    return [] if dataset is None else [work(dataset)], report
+
+
+def map_parts(
+    work: Callable[[Dataset], R],
+    parts: list[Part],
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> list[tuple[list[R], ImportReport]]:
+    """For each part, its result (none if no row was left) and its report; on threads or on a Dask cluster."""
+    outcomes = []
+    for outcome in (partial(_on_dask, scheduler) if scheduler else _on_threads)(
+        partial(_work_on, work), parts
+    ):
+        outcomes.append(outcome)
+        if progress:
+            progress(len(outcomes), len(parts))
+    return outcomes
+
+
+def _on_threads(task: Callable[[Part], R], parts: list[Part]) -> Iterator[R]:
+    with ThreadPoolExecutor(min(THREADS, MOST_AT_ONCE)) as pool:
+        yield from pool.map(task, parts)
+
+
+def _on_dask(scheduler: str, task: Callable[[Part], Any], parts: list[Part]) -> Iterator[Any]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise MobilensError("--scheduler needs Dask: pip install 'mobilens[cluster]'.") from error
+    try:
+        client = Client(scheduler, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise MobilensError(f"No Dask scheduler answers at {scheduler}.") from error
+    with client:
+        for future in [client.submit(task, part, pure=False) for part in parts]:
+            yield future.result()

@@ -1,0 +1,71 @@
+"""Who and what a dataset covers, for the Data page and `mobilens inspect` alike."""
+
+import numpy as np
+import pandas as pd
+
+from ..dataset import Dataset, codes, instants, microseconds, person_offsets
+from ..geo import Floats, Ints
+from ..import_report import ImportReport
+from .times import DAY
+
+ROW_NAMES = {
+    "fixes": "fixes",
+    "stays": "stays",
+    "places": "place records",
+    "check-ins": "check-ins",
+    "events": "tower events",
+}
+
+
+def time_columns(dataset: Dataset) -> tuple[str, ...]:
+    """The columns of a row's first and last instant; none for places."""
+    return {"places": (), "stays": ("start", "end")}.get(dataset.kind, ("time", "time"))
+
+
+def wall_clock(times: Ints, zone: str) -> Ints:
+    """Instants as local microseconds since 1970."""
+    at, quarters = pd.factorize(times // (DAY // 96))
+    starts = quarters * (DAY // 96)
+    return times + (instants(starts).tz_convert(zone).tz_localize(None).asi8 - starts)[at]
+
+
+def coverage(dataset: Dataset) -> pd.DataFrame:
+    """For each person: rows and, where there are times, the first, the last and the local days with a row."""
+    offsets = person_offsets(dataset.rows)
+    table = pd.DataFrame({"person": dataset.people, "rows": np.diff(offsets)})
+    if not time_columns(dataset):
+        return table
+    first, last = (microseconds(dataset.rows[name]) for name in time_columns(dataset))
+    day = wall_clock(first, dataset.timezone) // DAY
+    new_day = np.append(True, day[1:] > day[:-1])
+    new_day[offsets[:-1]] = True
+    return table.assign(
+        first=instants(first[offsets[:-1]]),
+        last=instants(np.maximum.reduceat(last, offsets[:-1])),
+        days=np.add.reduceat(new_day, offsets[:-1], dtype=np.int64),
+    )
+
+
+def used_positions(dataset: Dataset) -> tuple[Floats, Floats]:
+    """The latitude and longitude of every row, or of every tower that has an event."""
+    table = dataset.rows
+    if dataset.towers is not None:
+        table = dataset.towers[np.bincount(codes(table["tower"]), minlength=len(dataset.towers)) > 0]
+    return table["lat"].to_numpy(), table["lon"].to_numpy()
+
+
+def counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+def kept_line(report: ImportReport) -> str:
+    reasons = ", ".join(f"{reason}: {count:,}" for reason, count in report.dropped.items())
+    return f"Kept {report.rows_kept:,} of {report.rows_read:,} rows." + (
+        f" Dropped for {reasons}." if reasons else ""
+    )
+
+
+def towers_line(report: ImportReport) -> str:
+    missing = ", ".join(f"{tower} ({count:,})" for tower, count in list(report.missing_towers.items())[:10])
+    rate = np.floor(report.tower_match_rate * 1000) / 1000
+    return f"{rate:.1%} of events matched a tower." + (f" Most often missing: {missing}." if missing else "")
