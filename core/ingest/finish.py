@@ -108,7 +108,7 @@ def finish(batches: list[pa.Table], context: Context) -> tuple[Dataset | None, I
     if kind == "fixes" and context.may_be_check_ins and _sparse(rows):
         kind = "check-ins"
         rows.tally.note(SPARSE_NOTE)
-    if kind == "fixes" and (kmh := context.params.max_speed_kmh):
+    if kind == "fixes" and (kmh := context.params.jump_speed_kmh):
         rows.drop("impossible jump", find_jumps(rows["person"], rows["time"], rows["lat"], rows["lon"], kmh))
     if kind in ("places", "check-ins"):
         _check_places(rows)

@@ -30,6 +30,8 @@ class NeedsSetting(MobilensError):
         option = "column" if setting == "columns" else setting.replace("_", "-")
         super().__init__(f"{question} Use --{option} {example}".rstrip() + ".")
         self.question, self.setting, self.options = question, setting, options or []
+        self.roles: dict[str, str] = {}
+        """Where columns are asked for, the ones that were recognised."""
 
 
 class NotData(MobilensError):

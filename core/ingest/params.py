@@ -57,7 +57,7 @@ class ReadParams(Params):
         high=100_000,
         step=10,
     )
-    max_speed_kmh: int = setting(
+    jump_speed_kmh: int = setting(
         1200,
         "Highest possible speed (km/h)",
         "Fixes that leap over 1 km faster than this, and come back, are dropped. 0 keeps them all.",

@@ -62,7 +62,11 @@ def recognise(source: Source, params: ReadParams, has_towers: bool) -> tuple[Kin
         roles = {role: name for role, name in roles.items() if role not in POSITION}
     if kind == "places" and "duration" in roles:
         roles.setdefault("weight", roles["duration"])
-    _require(source, kind, roles)
+    try:
+        _require(source, kind, roles)
+    except NeedsSetting as error:
+        error.roles = roles
+        raise
     return kind, {role: roles[role] for role in USED[kind] if role in roles}
 
 
