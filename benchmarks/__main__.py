@@ -7,6 +7,8 @@ from typing import get_args
 from .harness import HEADER, Size
 
 STAGES = [
+    "mobilicities",
+    "stays",
     "centres",
 ]
 

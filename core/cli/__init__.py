@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from ..errors import MobilensError
 from ..version import VERSION
-from . import dashboard, mobilicities
+from . import centres, dashboard, mobilicities, report
 
-COMMANDS = {"mobilicities": mobilicities}
+COMMANDS = {"centres": centres, "mobilicities": mobilicities, "report": report}
 
 
 def build_parser() -> argparse.ArgumentParser:

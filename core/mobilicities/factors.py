@@ -1,12 +1,15 @@
 """Non-negative matrix factorisation: W ≈ U T in the Frobenius norm, by scikit-learn's coordinate descent."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from threadpoolctl import ThreadpoolController
 
 from ..errors import MobilensError
 from ..geo import Floats, Ints
@@ -15,6 +18,9 @@ from .matrix import Matrix
 from .params import FactorParams, MatrixParams
 
 Singles = NDArray[np.float32]
+R = TypeVar("R")
+
+_blas = cache(ThreadpoolController)
 
 SAMPLE_A_RANK, LEAST_SAMPLE = 1000, 8000
 POLISH_ITERATIONS = 3
@@ -45,6 +51,12 @@ def descend(shares: csr_array, rank: int, *start: Singles, **options: Any) -> tu
 
     warnings.filterwarnings("ignore", "Maximum number of iterations", module="sklearn")  # capped on purpose
     return non_negative_factorization(shares, *start, n_components=rank, **options)[:2]
+
+
+def side_by_side(run: Callable[[int], R], count: int) -> list[R]:
+    """Independent runs on threads. BLAS's own threads would only fight them over these thin matrices."""
+    with _blas().limit(limits=1, user_api="blas"):
+        return map_threads(run, range(count))
 
 
 def relative_error(shares: csr_array, people: Singles, towers: Singles) -> float:
@@ -90,7 +102,7 @@ def factorise(matrix: Matrix, params: FactorParams | None = None) -> Factors:
     """The better of two starts."""
     params = params or FactorParams()
     check_rank(matrix, params.rank)
-    starts = map_threads(lambda start: _one_start(matrix.shares, params, start), range(2))
+    starts = side_by_side(lambda start: _one_start(matrix.shares, params, start), 2)
     error, people, towers = min(starts, key=lambda start: start[0])
     scale = towers.sum(axis=1, dtype=float)
     memberships = people * scale.astype(np.float32)

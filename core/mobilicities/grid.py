@@ -1,6 +1,11 @@
-"""GPS fixes as tower events: the cells of a grid stand in for towers."""
+"""GPS fixes as tower events: the cells of a grid stand in for towers.
 
+The grid is laid on fixed tiles of the globe, so a person's cells do not depend on who else is in the data.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +17,7 @@ from ..parallel import map_threads
 from .params import GridParams
 
 ROW_HEIGHT = np.sqrt(3) / 2
-HALF_RANGE = 2**24
+TILE_DEGREES, SIDE = 10, 2**16
 CHUNK = 200_000
 
 
@@ -29,32 +34,56 @@ def _nearest_hexagon(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return np.where(to_even <= to_odd, even[0], odd[0]), np.where(to_even <= to_odd, even[1], odd[1])
 
 
-def as_events(dataset: Dataset, params: GridParams) -> Dataset:
+def _tiles(tile: Ints) -> Iterator[tuple[Any, tuple[float, float]]]:
+    """Each tile's rows, and its middle."""
+    for each in pd.unique(tile):
+        north, east = divmod(int(each), 360 // TILE_DEGREES)
+        yield tile == each, ((north + 0.5) * TILE_DEGREES - 90, (east + 0.5) * TILE_DEGREES - 180)
+
+
+def _keys(lat: Floats, lon: Floats, params: GridParams) -> Ints:
+    """Each position's tile, column and row, as one number."""
+    tile = ((lat + 90) // TILE_DEGREES * (360 // TILE_DEGREES) + (lon + 180) % 360 // TILE_DEGREES).astype(
+        int
+    )
+    plane = np.empty((2, len(tile)))
+    for rows, middle in _tiles(tile):
+        plane[:, rows] = np.array(to_plane(lat[rows], lon[rows], middle)) / params.cell_km
+    cell = np.array(_nearest_hexagon(*plane)) if params.grid == "hexagons" else np.rint(plane)
+    return np.ravel_multi_index((tile, *(cell + SIDE // 2).astype(int)), (SIDE, SIDE, SIDE))
+
+
+def _cells(keys: Ints, params: GridParams) -> pd.DataFrame:
+    tile, column, row = np.array(np.unravel_index(keys, (SIDE, SIDE, SIDE))) - [[0], [SIDE // 2], [SIDE // 2]]
+    x, y = (column / 2, row * ROW_HEIGHT) if params.grid == "hexagons" else (column, row)
+    lat, lon = np.empty((2, len(keys)))
+    for rows, middle in _tiles(tile):
+        lat[rows], lon[rows] = from_plane(x[rows] * params.cell_km, y[rows] * params.cell_km, middle)
+    kind = f"{params.grid[:-1]} {params.cell_km:g} km"
+    ids = [f"{kind} {a}/{b}/{c}" for a, b, c in zip(tile, column, row, strict=True)]
+    return pd.DataFrame({"tower": ids, "lat": lat.round(6), "lon": lon.round(6)})
+
+
+def grid_for(dataset: Dataset, params: GridParams | None) -> GridParams | None:
+    """The grid that the data needs: none for a tower log."""
+    return None if dataset.kind == "events" else params or GridParams()
+
+
+def as_events(dataset: Dataset, params: GridParams | None) -> Dataset:
     """A tower log as it is; fixes and check-ins as events at the cells that they fall in."""
     if not has_times(dataset):
         raise MobilensError(
             f"Mobilicities need tower events or GPS fixes. These are {dataset.kind}, "
             "which hold nothing of the way between places."
         )
-    if dataset.kind == "events":
+    if dataset.kind == "events" or params is None:
         return dataset
     lat, lon = dataset.rows["lat"].to_numpy(), dataset.rows["lon"].to_numpy()
-    # Rounded, so that the grid neither points at a home nor shifts with a few more rows.
-    lats, lons = (each[:: len(lat) // 10_000 + 1] for each in (lat, lon))
-    origin = (round(np.quantile(lats, 0.5, method="lower")), round(np.quantile(lons, 0.5, method="lower")))
-    hexagons = params.grid == "hexagons"
-
-    def keys(first: int) -> Ints:
-        east, north = to_plane(lat[first : first + CHUNK], lon[first : first + CHUNK], origin)
-        x, y = east / params.cell_km, north / params.cell_km
-        column, row = _nearest_hexagon(x, y) if hexagons else (np.rint(x), np.rint(y))
-        return ((column + HALF_RANGE) * 2 * HALF_RANGE + row + HALF_RANGE).astype(np.int64)
-
-    cell, used = pd.factorize(np.concatenate(map_threads(keys, range(0, len(lat), CHUNK))), sort=True)
-    column, row = np.array(np.divmod(used, 2 * HALF_RANGE)) - HALF_RANGE
-    x, y = (column / 2, row * ROW_HEIGHT) if hexagons else (column, row)
-    cell_lat, cell_lon = from_plane(x * params.cell_km, y * params.cell_km, origin)
-    ids = [f"{params.grid[:-1]} {params.cell_km:g} km ({a}, {b})" for a, b in zip(column, row, strict=True)]
-    rows = dataset.rows[["person", "time"]].assign(tower=pd.Categorical.from_codes(cell, ids))
-    towers = pd.DataFrame({"tower": ids, "lat": cell_lat, "lon": cell_lon})
-    return replace(dataset, kind="events", rows=rows, towers=towers)
+    chunks = [slice(first, first + CHUNK) for first in range(0, len(lat), CHUNK)]
+    cell, used = pd.factorize(
+        np.concatenate(map_threads(lambda rows: _keys(lat[rows], lon[rows], params), chunks))
+    )
+    towers = _cells(used, params).sort_values("tower")
+    tower = pd.Categorical.from_codes(np.argsort(towers.index)[cell], towers["tower"].array)
+    rows = dataset.rows[["person", "time"]].assign(tower=tower)
+    return replace(dataset, kind="events", rows=rows, towers=towers.reset_index(drop=True))

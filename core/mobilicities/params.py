@@ -44,10 +44,10 @@ class TripParams(Params):
     min_trip_km: float = setting(
         1.5, "Shortest trip (km)", "How far apart a trip's ends must be.", low=0.0, high=10.0, step=0.1
     )
-    min_speed_kmh: float = setting(
+    min_trip_kmh: float = setting(
         2.0, "Lowest speed (km/h)", "A slower stretch is not travel.", low=0.5, high=20.0, step=0.5
     )
-    max_speed_kmh: int = setting(
+    max_trip_kmh: int = setting(
         300, "Highest speed (km/h)", "A faster trip is a fault in the log.", low=50, high=1200, step=10
     )
     simplify_km: float = setting(

@@ -7,7 +7,9 @@ import pandas as pd
 
 from ..dataset import Dataset, codes, microseconds, rows_of
 from ..errors import MobilensError
-from .params import TripParams
+from ..subsets import one_person
+from .grid import as_events, grid_for
+from .params import GridParams, TripParams
 from .segments import CLASSES, Rules, Work, classes, read_day
 from .towers import sites_of
 from .trips import MINUTE, day_windows
@@ -33,14 +35,18 @@ def days_of(log: Dataset, person: str, params: TripParams) -> dict[str, slice]:
     return {date: slice(first, end) for date, first, end in spans if end > first}
 
 
-def read_person_day(log: Dataset, person: str, date: str, params: TripParams) -> PersonDay:
+def read_person_day(
+    dataset: Dataset, person: str, date: str, params: TripParams, grid: GridParams | None = None
+) -> PersonDay:
     """The same detection as `detect_trips`, with each event's class and the simplified line."""
+    grid = grid_for(dataset, grid)
+    log = as_events(one_person(dataset, person), grid)
     assert log.towers is not None
     if not (span := days_of(log, person, params).get(date)):
         raise MobilensError(f"This person has no event on {date} in the chosen hours.")
-    rows = rows_of(log.rows, person).iloc[span]
+    rows = log.rows.iloc[span]
     times, towers = microseconds(rows["time"]), codes(rows["tower"])
-    sites, work = sites_of(log.towers, params.hop_km)[towers], Work.sized(len(rows))
+    sites, work = sites_of(log.towers, params.hop_km, grid)[towers], Work.sized(len(rows))
     count, unseen = read_day((times - times[0]) / MINUTE, sites, Rules.of(params), work)
     trip = np.zeros(len(rows), int)
     for number, (first, last, *_) in enumerate(work.trips[:count], 1):

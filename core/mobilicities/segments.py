@@ -28,7 +28,7 @@ class Rules(NamedTuple):
 
     @classmethod
     def of(cls, params: TripParams) -> "Rules":
-        speeds = params.min_speed_kmh / 60, params.max_speed_kmh / 60
+        speeds = params.min_trip_kmh / 60, params.max_trip_kmh / 60
         limits = params.min_stop_minutes, params.max_silence_minutes, params.min_trip_km
         return cls(*map(float, (*limits, *speeds, params.simplify_km)))
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import MobilensError
-from ..parallel import Progress, map_threads
-from .factors import check_rank, descend, factorise, highest_rank
+from ..parallel import Progress
+from .factors import check_rank, descend, factorise, highest_rank, side_by_side
 from .matching import cosines, pair_up
 from .matrix import Matrix
 from .params import MOST_RANK, FactorParams, MatrixParams
@@ -48,7 +48,7 @@ def stability(matrix: Matrix, rank: int, seed: int) -> float:
         likeness = cosines(*(descend(matrix.shares[rows], rank, **options)[1] for rows in halves))
         return float(likeness[pair_up(likeness)].mean())
 
-    return min(float(np.mean(map_threads(agreement, range(SPLITS)))), 1.0)
+    return min(float(np.mean(side_by_side(agreement, SPLITS))), 1.0)
 
 
 def survey_ranks(

@@ -9,7 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from ..geo import EARTH_KM, Floats, from_plane, mean_position, to_plane, unit_vectors
-from .params import MatrixParams
+from .params import GridParams, MatrixParams
 
 CANDIDATES = 13
 MOST_GROWTH = 3
@@ -35,9 +35,10 @@ def spacing_km(towers: pd.DataFrame) -> Floats:
     return np.where(to_midway > 0.99 * km / 2, km, 0).max(axis=1)[site]
 
 
-def sites_of(towers: pd.DataFrame, hop_km: float) -> Floats:
+def sites_of(towers: pd.DataFrame, hop_km: float, grid: GridParams | None = None) -> Floats:
     """Rows of x, y, z and hop distance, as the kernels take them."""
-    hop = np.clip(spacing_km(towers), hop_km, MOST_GROWTH * hop_km)
+    spacing = np.full(len(towers), grid.cell_km) if grid else spacing_km(towers)
+    hop = np.clip(spacing, hop_km, MOST_GROWTH * hop_km)
     return np.column_stack([_positions(towers), hop])
 
 

@@ -59,8 +59,37 @@ def local_quarters(times: pd.Series, timezone: str) -> Ints:
     return (clock.as_unit("us").asi8 // QUARTER_HOUR)[which]
 
 
+def _on_the_same_cells(parts: Sequence[Travel]) -> list[Travel]:
+    """Each part of GPS data knows only the cells that its own people entered."""
+    cells = (
+        pd.concat(part.towers for part in parts)
+        .drop_duplicates("tower")
+        .sort_values("tower", ignore_index=True)
+    )
+    ids = pd.Index(cells["tower"].array)
+
+    def recoded(table: pd.DataFrame, *columns: str) -> pd.DataFrame:
+        return table.assign(**{column: table[column].cat.set_categories(ids) for column in columns})
+
+    return [
+        replace(
+            part,
+            trips=recoded(part.trips, "origin", "destination"),
+            waypoints=recoded(part.waypoints, "tower"),
+            towers=cells.assign(
+                people=part.towers.set_index("tower")["people"].reindex(ids, fill_value=0).to_numpy()
+            ),
+        )
+        for part in parts
+    ]
+
+
 def merge_travel(parts: Sequence[Travel]) -> Travel:
     """The whole log's result, from those of parts with different people and the same towers."""
+    if len(parts) == 1:
+        return parts[0]
+    if parts[0].grid:
+        parts = _on_the_same_cells(parts)
     people = pd.concat([part.people for part in parts], ignore_index=True).sort_values("person")
     ids = pd.CategoricalDtype(pd.Index(people["person"].array))
     order = people.index.to_numpy()

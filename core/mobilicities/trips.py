@@ -9,7 +9,7 @@ from ..compiled import kernel
 from ..dataset import Dataset, codes, instants, microseconds, person_offsets
 from ..geo import Floats, Ints
 from ..parallel import Progress, batches, map_threads
-from .grid import as_events
+from .grid import as_events, grid_for
 from .params import GridParams, TripParams
 from .segments import Rules, Work, read_day
 from .towers import sites_of
@@ -89,13 +89,13 @@ def detect_trips(
     progress: Progress | None = None,
 ) -> Travel:
     """Everyone's trips and waypoints. GPS fixes go through `grid` first."""
-    params, grid = params or TripParams(), grid or GridParams()
+    params, grid = params or TripParams(), grid_for(dataset, grid)
     log = as_events(dataset, grid)
     assert log.towers is not None
     rows, offsets = log.rows, person_offsets(log.rows)
     times, towers = microseconds(rows["time"]), codes(rows["tower"])
     dates, opens, closes = day_windows(times, log.timezone, params)
-    sites, rules = sites_of(log.towers, params.hop_km), Rules.of(params)
+    sites, rules = sites_of(log.towers, params.hop_km, grid), Rules.of(params)
 
     def read_batch(batch: Ints) -> tuple[Any, ...]:
         days = _person_days(times, batch, opens, closes)
@@ -128,7 +128,7 @@ def detect_trips(
     days = pd.DataFrame({"date": dates.strftime("%Y-%m-%d"), "events": events, "people": active})
     return Travel(
         params=params,
-        grid=None if log is dataset else grid,
+        grid=grid,
         timezone=log.timezone,
         trips=pd.DataFrame(trips, copy=False),
         waypoints=rows[["person", "time", "tower"]].take(waypoints).reset_index(drop=True),

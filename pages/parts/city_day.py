@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from core.dataset import Dataset
-from core.mobilicities.grid import as_events
 from core.mobilicities.params import TripParams
 from core.mobilicities.person_day import days_of, read_person_day
 from core.mobilicities.study import MobilicitiesStudy
@@ -16,7 +15,7 @@ from . import controls, people, state, text
 from .figures import show
 
 MAIN = ("hop_km", "min_stop_minutes")
-OTHERS = ("max_silence_minutes", "min_trip_km", "min_speed_kmh", "max_speed_kmh", "simplify_km")
+OTHERS = ("max_silence_minutes", "min_trip_km", "min_trip_kmh", "max_trip_kmh", "simplify_km")
 
 
 @dataclass
@@ -25,12 +24,11 @@ class Draft:
 
 
 def one_day(study: MobilicitiesStudy, dataset: Dataset, sidebar: st.delta_generator.DeltaGenerator) -> None:
-    log = state.remembered(("events", study.grid_params), lambda: as_events(dataset, study.grid_params))
     draft = state.visitor().scratch.setdefault("trip_draft", Draft(study.trip_params))
     draft.params = replace(study.trip_params, **{name: getattr(draft.params, name) for name in MAIN + OTHERS})
     with sidebar:
         person = people.picker(dataset)
-        days = days_of(log, person, draft.params)
+        days = days_of(dataset, person, draft.params)
         fullest = max(days, key=lambda date: days[date].stop - days[date].start, default=None)
         date = controls.choice(st.selectbox, "Day", key="trip_day", default=fullest, options=list(days))
         controls.settings(draft, "params", *MAIN)
@@ -47,7 +45,7 @@ def one_day(study: MobilicitiesStudy, dataset: Dataset, sidebar: st.delta_genera
     if not days:
         text.finding("This person has no event in the chosen hours")
         return
-    day = read_person_day(log, person, date, draft.params)
+    day = read_person_day(dataset, person, date, draft.params, study.grid_params)
     within = counted(int((day.events["kind"] == "within-trip").sum()), "waypoint")
     text.finding(f"{counted(len(day.events), 'event')} make {counted(day.trips, 'trip')}, with {within}")
     notes = [

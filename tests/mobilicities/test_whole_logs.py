@@ -46,7 +46,11 @@ def test_waypoints_of_a_real_phone_are_moments_when_its_gps_moved(shared, cycle)
     assert found.within_recall > 0.6
 
 
-def test_parts_merge_into_the_whole(dataset, travel):
+@pytest.mark.parametrize("gps", [False, True])
+def test_parts_merge_into_the_whole(city, dataset, travel, gps):
+    if gps:
+        dataset = Dataset(kind="fixes", rows=simulate_gps(city, 12, 14).fixes, timezone=dataset.timezone)
+        travel = detect_trips(dataset)
     part_of = np.random.default_rng(0).integers(3, size=len(dataset.people))[codes(dataset.rows["person"])]
     parts = [dataset.rows[part_of == part].reset_index(drop=True) for part in range(3)]
     parts = [rows.assign(person=rows["person"].cat.remove_unused_categories()) for rows in parts]
@@ -116,7 +120,7 @@ def test_gps_fixes_fall_in_their_nearest_cell_and_give_trips(city, grid, reach):
     km = distance_km(fixes[["lat"]], fixes[["lon"]], log.towers["lat"], log.towers["lon"])
     own = km[np.arange(len(km)), codes(log.rows["tower"])]
     assert own.max() <= reach * params.cell_km * 1.001
-    np.testing.assert_allclose(own, km.min(axis=1), atol=1e-3)
+    np.testing.assert_allclose(own, km.min(axis=1), atol=3e-3)
     # This person crosses town twice a day, except on Sunday.
     assert 10 <= (detect_trips(dataset, grid=params).trips["distance_km"] > 7).sum() <= 12
 

@@ -1,0 +1,83 @@
+"""Find trips in a tower log or GPS traces, and the mobilicities that they form."""
+
+import argparse
+import re
+import sys
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..mobilicities.activity import event_counts, funnel
+from ..mobilicities.exports import export_tables
+from ..mobilicities.params import MOST_RANK, FactorParams, GridParams, MatrixParams, TripParams
+from ..mobilicities.study import MobilicitiesStudy
+from ..mobilicities.travel import merge_travel
+from ..mobilicities.trips import detect_trips
+from ..tables import write_results
+from .inputs import add_input_arguments, input_paths, map_input, read_inputs
+from .options import add_settings, progress_bar, settings_from
+from .saving import add_save, save_if_asked
+
+GROUPS = {
+    "factor_params": (FactorParams, "mobilicities"),
+    "matrix_params": (MatrixParams, "waypoints"),
+    "trip_params": (TripParams, "trips"),
+    "grid_params": (GridParams, "GPS data"),
+}
+
+
+def _ranks(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d+)-(\d+)", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]) <= MOST_RANK:
+        raise argparse.ArgumentTypeError(f"give ranks from low to high within 1-{MOST_RANK}, such as 2-16")
+    return int(found[1]), int(found[2])
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input_arguments(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the tables")
+    parser.add_argument(
+        "--survey", type=_ranks, metavar="LOW-HIGH", help="also write each rank's error and stability"
+    )
+    add_save(parser)
+    for params, title in GROUPS.values():
+        add_settings(parser, params, title)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    settings: dict[str, Any] = {
+        name: settings_from(arguments, params) for name, (params, _) in GROUPS.items()
+    }
+    study = MobilicitiesStudy(**settings)
+    dataset = read_inputs(arguments) if arguments.save else None
+    if dataset is None:
+        detect = partial(detect_trips, params=study.trip_params, grid=study.grid_params)
+        study.travel = merge_travel(map_input(arguments, detect, "Finding trips"))
+    else:
+        with progress_bar("Finding trips") as advance:
+            study.trips(dataset, advance)
+    atlas = study.atlas(dataset)
+    if arguments.survey:
+        low, high = arguments.survey
+        with progress_bar("Surveying ranks") as advance:
+            study.run_survey(dataset, low, high, advance)
+
+    people = dict(funnel(atlas.travel, atlas.matrix).itertuples(index=False))
+    record = {name: asdict(params) for name, params in settings.items()} | {
+        "timezone": atlas.travel.timezone,
+        "people": people,
+        "events": event_counts(atlas.travel, atlas.matrix),
+        "moves_in_silence": int(atlas.travel.people["unseen_moves"].sum()),
+        "relative_error": atlas.factors.relative_error,
+    }
+    tables = export_tables(study, dataset)
+    write_results(arguments.out, "mobilicities", tables, record, inputs=input_paths(arguments))
+    print("People: " + ", ".join(f"{count:,} {stage.lower()}" for stage, count in people.items()) + ".")
+    print(f"Wrote {len(atlas.travel.trips):,} trips and {atlas.rank} mobilicities to {arguments.out}.")
+    print("trips.csv and memberships.csv hold individual data.")
+    if survey := study.survey:
+        print(f"Suggested rank: {survey.suggestion}{'' if survey.is_stable else ', though none is stable'}.")
+    if atlas.sparse_warning:
+        print(atlas.sparse_warning, file=sys.stderr)
+    save_if_asked(arguments, dataset=dataset, mobilicities=study)

@@ -1,0 +1,62 @@
+import re
+
+import pytest
+
+pytestmark = pytest.mark.browser
+
+
+def open_sample(visit, page):
+    return visit.open(page).click("Open the simulated sample")
+
+
+def legend(visit):
+    return visit.page.locator(".legend").first.inner_text()
+
+
+def test_settle_on_a_rank_name_the_mobilicities_and_find_the_metro(visit):
+    open_sample(visit, "rank").slide("Rank", -3).click("Suggest a rank")
+    assert "suggests rank 8" in visit.finding
+    visit.click("Use rank 8").go("Mobilicities")
+    assert "8 mobilicities" in visit.finding
+    assert visit.map_is_drawn()
+
+    visit.click("Networks", "tab")
+    metro = re.search(r"Metro stations: “(\d) · Across the centre” depends on these most", visit.text)[1]
+    visit.click("Names", "tab")
+    for number in range(1, 9):
+        visit.fill(f"Name for {number}", "The *metro* <city>" if str(number) == metro else f"Place {number}")
+    visit.click("Networks", "tab")
+    assert f"Metro stations: “{metro} · The *metro* <city>” depends" in visit.text
+    assert legend(visit).count("Place") == 7
+
+    visit.slide("Rank", -6)
+    assert re.search(r"Kept, with no close match here:.*The \*metro\* <city> \(named at rank 8\)", visit.text)
+    visit.slide("Rank", 6).open("mobilicities")
+    assert f"{metro} · The *metro* <city>" in legend(visit)
+
+
+def test_twenty_changes_of_rank_leave_no_map_blank(visit):
+    open_sample(visit, "rank")
+    for step in [1] * 5 + [-1] * 10 + [1] * 5:
+        visit.slide("Rank", step)
+    assert "your rank, 8" in visit.text
+    assert visit.map_is_drawn(0) and visit.map_is_drawn(1)
+
+
+def test_a_clicked_tower_shows_its_mix(visit):
+    open_sample(visit, "mobilicities").click_text("Fill the areas").map_is_drawn()
+    box = visit.page.get_by_test_id("stDeckGlJsonChart").bounding_box()
+    visit.page.mouse.click(
+        box["x"] + box["width"] / 2 - 0.27 * box["height"], box["y"] + 0.56 * box["height"], delay=80
+    )
+    visit.page.get_by_text("One tower's mix").wait_for()
+    assert re.search(r"\d+ people pass", visit.settle().text)
+
+
+def test_detection_settings_are_tried_on_one_day_before_everyone(visit):
+    everyone = open_sample(visit, "trips").finding
+    assert "2 trips" in visit.click_text("One day").finding
+    visit.click_text("More on detection").slide("Lowest speed", 40)
+    assert "not yet applied" in visit.text
+    assert visit.click_text("Everyone").finding == everyone
+    assert visit.click_text("One day").click("Apply to everyone").click_text("Everyone").finding != everyone
