@@ -1,5 +1,6 @@
 """Timing that every benchmark shares. Each module has `run(size)`, which yields `Result`s."""
 
+import contextlib
 import multiprocessing
 import resource
 import time
@@ -58,3 +59,11 @@ def _with_peak(work: Callable[..., Any], arguments: tuple[Any, ...]) -> Timing:
     return Timing(
         timing.seconds, timing.cpu_seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     )
+
+
+def command(*arguments: object) -> None:
+    """Run `mobilens` quietly, for `timed_alone`."""
+    from core.cli import main
+
+    with contextlib.redirect_stdout(None):
+        assert main([str(argument) for argument in arguments]) == 0

@@ -81,9 +81,9 @@ def write_results(
         for file, table in zip(files, tables.values(), strict=True):
             write_csv(table, scratch / file)
         record.unlink(missing_ok=True)
-        for file in folder.glob("*.csv"):
-            if file.name in earlier and file.resolve() not in sources:
-                file.unlink()
+        for old in folder.glob("*.csv"):
+            if old.name in earlier and old.resolve() not in sources:
+                old.unlink()
     with staging(folder) as scratch:
         summary = {"mobilens": VERSION, "files": files, **settings}
         (scratch / record.name).write_text(json.dumps(summary, indent=2, default=str), encoding="utf-8")

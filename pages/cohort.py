@@ -1,11 +1,13 @@
 """Everyone's centres."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.centres.study import describe
 from core.views.centres.cohort_charts import k_distribution
 from core.views.centres.cohort_maps import cells_map, centres_map
-from core.views.centres.words import cohort_finding
+from core.views.centres.words import cohort_finding, confidence_note
 from pages.parts import centre_settings, cohort_tabs, controls, navigation, people, state, text
 from pages.parts.cohort_run import current_cohort
 from pages.parts.figures import show
@@ -34,14 +36,10 @@ elif cohort.people.empty:
         text.finding("Nobody has a place with these settings")
     cohort_tabs.left_out(cohort)
 else:
-    sure = cohort.people["confidence"].value_counts()
     with heading:
         text.finding(cohort_finding(cohort) if current else "These results are out of date")
         if current:
-            text.aside(
-                f"k* is clear for {sure.get('clear', 0):,}, a close call for {sure.get('close call', 0):,}, and rests on too "
-                f"little data for {sure.get('too little data', 0):,}. {len(cohort.left_out):,} left out. Click a centre to open its person."
-            )
+            text.aside(f"{confidence_note(cohort)} Click a centre to open its person.")
         else:
             text.caution(f"They were made with older settings: {describe(cohort.settings)}.")
             st.session_state["settings_in_view"] = describe(cohort.settings)
@@ -49,13 +47,13 @@ else:
     with left:
         show(
             state.remembered(
-                ("centres_map", cohort.settings, flows), lambda: centres_map(cohort, flows=flows)
+                ("centres_map", cohort.settings, flows), partial(centres_map, cohort, flows=flows)
             ),
             key="cohort_map",
             width=600,
             height=440,
             on_pick=people.choose,
-            for_sharing=lambda: cells_map(cohort, flows=flows, min_people=project.privacy.min_people),
+            for_sharing=partial(cells_map, cohort, flows=flows, min_people=project.privacy.min_people),
         )
     with right:
         show(k_distribution(cohort), key="k_distribution")

@@ -37,7 +37,7 @@ with st.spinner("Fitting. The first fit on a computer also compiles the method, 
 choice = study.choices.get(name)
 fit = fitter.fit(choice.k) if choice else space.best
 
-text.finding(person_finding(fit, person.weighed_by))
+text.finding(person_finding(space, fit, person.weighed_by))
 notes = [
     f"k = {fit.k} is chosen by hand; the method's k* is {space.k}." if choice else "",
     f"Too little data to trust k*: {person.shortfall}." if person.shortfall else "",

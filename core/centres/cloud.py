@@ -39,7 +39,8 @@ class Cloud:
         spots, which = np.unique((lats + 1j * unwrap(lons, 0))[weights > 0], return_inverse=True)
         if len(spots) > MOST_PLACES:
             raise MobilensError(
-                f"One person has {len(spots):,} places, and the limit is {MOST_PLACES:,}. Is the person column missing?"
+                f"One person has {len(spots):,} places, and the limit is {MOST_PLACES:,}. Is the "
+                "person column missing?"
             )
         shares = np.bincount(which, weights[weights > 0]) / weights.sum()
         order = np.argsort(-shares.astype(np.float32), kind="stable")
@@ -117,7 +118,7 @@ class Fit:
         return arc_km(self.cloud.vectors, self.vectors[self.nearest])
 
     @cached_property
-    def shares(self) -> Floats:
+    def shares(self) -> np.ndarray:
         return np.bincount(self.nearest, self.cloud.weight, self.k)
 
     @property
@@ -141,7 +142,7 @@ class Fit:
         return (before >= self.trim * self.shares[self.nearest]) & (self.trim < 1)
 
     def covered(self, area: ArrayLike) -> Floats:
-        """T(A): the share of weight within the circles when their total area is A times the circle of gyration's."""
+        """T(A): the share of weight within the circles, when they have A times their full area."""
         order = np.argsort(self.distance_km)
         reach = self.radius_km * np.sqrt(np.asarray(area, float)) + 1e-6
         return np.append(0, np.cumsum(self.cloud.weight[order]))[

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -39,7 +40,19 @@ class Joined:
     without_attributes: list[str]
     without_result: list[str]
 
-    @property
+    def unmatched(self) -> list[str]:
+        """A sentence for each side that has ids without a partner."""
+        sides = {
+            "people are not in the attribute table": self.without_attributes,
+            "ids in the attribute table have no result": self.without_result,
+        }
+        return [
+            f"{len(ids):,} {words}: {', '.join(ids[:8])}{', …' * (len(ids) > 8)}"
+            for words, ids in sides.items()
+            if ids
+        ]
+
+    @cached_property
     def comparable(self) -> list[str]:
         """The attributes that make at least two groups, and not too many."""
         return [
@@ -99,7 +112,7 @@ def shares_by(polycentric: pd.Series, groups: pd.Series) -> pd.DataFrame:
 
 
 def independence_test(polycentric: ArrayLike, people: ArrayLike) -> tuple[str, float]:
-    """Fisher's exact test for two groups. For more, chi-squared, or Fisher's by simulation if counts are small."""
+    """Fisher's exact test for two groups. For more, chi-squared; or Fisher's, simulated, on few people."""
     from scipy import stats
 
     table = np.column_stack([polycentric, np.subtract(people, polycentric)])

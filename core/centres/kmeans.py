@@ -38,7 +38,7 @@ def trimmed_kmeans(
     ranks, nearest = np.empty(width, int32), np.empty(width, float32)
     histogram = np.empty(k * BUCKETS, float32)
     buckets, heads, links = np.empty(width, uint32), np.empty(k * BUCKETS, uint32), np.empty(width, uint32)
-    centres, best, lowest = np.empty((k, 3), float32), np.empty((k, 3)), 1e30
+    centres, best, lowest = np.empty((k, 3), float32), np.empty((k, 3)), float32(1e30)
     for start in range(starts):
         _draw_start(cloud, count, centres, subkey(key, start), spread, nearest)
         for _ in range(MOST_STEPS):

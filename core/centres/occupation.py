@@ -23,7 +23,8 @@ def occupation_regions(fit: Fit, shares: tuple[float, ...], cells: int = 120) ->
 
     origin, reach = fit.cloud.centre_of_mass, 3.2 * max(fit.radius_km, LEAST_RADIUS_KM)
     axes = (np.linspace(km.min() - reach, km.max() + reach, cells) for km in to_plane(*fit.positions, origin))
-    lat, lon = from_plane(*np.meshgrid(*axes), origin)
+    east, north = np.meshgrid(*axes)
+    lat, lon = from_plane(east, north, origin)
     vectors = unit_vectors(lat, lon).reshape(-1, 3)
     density = np.exp(log_occupation(vectors, fit.vectors, fit.shares, fit.cloud.radius_km))
     densest = np.sort(density)[::-1]
@@ -41,7 +42,7 @@ def deviational_ellipse(cloud: Cloud) -> shapely.Polygon:
     variances, axes = np.linalg.eigh(plane.T @ (plane * cloud.weight[:, None]))
     turn = np.linspace(0, 2 * np.pi, 73)
     rim = np.column_stack([np.cos(turn), np.sin(turn)]) * np.sqrt(2 * np.maximum(variances, 0)) @ axes.T
-    lat, lon = from_plane(*rim.T, cloud.centre_of_mass)
+    lat, lon = from_plane(rim[:, 0], rim[:, 1], cloud.centre_of_mass)
     return shapely.Polygon(np.column_stack([unwrap(lon, cloud.centre_of_mass[1]), lat]))
 
 

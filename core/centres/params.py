@@ -14,7 +14,8 @@ class CentreParams(Params):
     trim: float = setting(
         0.9,
         "Trimming t",
-        "A centre is the mean of the nearest share t of its time, so rare far places do not drag it. 1 is plain k-means.",
+        "A centre is the mean of the nearest share t of its time, so rare far places do not drag "
+        "it. 1 is plain k-means.",
         low=0.5,
         high=1,
         step=0.01,

@@ -58,6 +58,13 @@ class CentresStudy:
             join_attributes(cohort.people, self.attributes), within=self.within, edges=self.edges
         )
 
+    def comparisons_if_any(self, cohort: Cohort) -> pd.DataFrame | None:
+        """None where no attribute divides this cohort, which must not hold up a report or an export."""
+        try:
+            return self.comparisons(cohort)
+        except MobilensError:
+            return None
+
     def tables(self) -> dict[str, pd.DataFrame]:
         """Every table of the current results."""
         cohort = self.current_cohort
@@ -65,8 +72,8 @@ class CentresStudy:
         if self.choices:
             chosen = [(person, choice.k, choice.note) for person, choice in sorted(self.choices.items())]
             tables["chosen_k"] = pd.DataFrame(chosen, columns=["person", "k", "note"])
-        if cohort and self.attributes is not None:
-            tables["comparisons"] = self.comparisons(cohort)
+        if cohort and (comparisons := self.comparisons_if_any(cohort)) is not None:
+            tables["comparisons"] = comparisons
         return tables
 
     def describe(self) -> str:

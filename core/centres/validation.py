@@ -33,7 +33,7 @@ def why_not_split(person: Person) -> str:
 
 
 def held_out(person: Person, space: ActivitySpace) -> Floats:
-    """A row of `MEASURES` for each random 80/20 split of the records. Likelihoods are means per unit weight."""
+    """A row of `MEASURES` for each random 80/20 split of the records. Likelihoods are means."""
     person, params = person.without_far_trips(space), space.params
     random, count = np.random.default_rng(params.seed), len(person.weight)
     rows = []

@@ -54,7 +54,7 @@ def filter_steps(filters: Filters, timezone: str, *, timed: bool) -> Iterator[tu
 
 
 def tracking(records: pd.DataFrame, timezone: str) -> tuple[np.ndarray, np.ndarray]:
-    """For each person: the local days with a record, and the share of first to last day that records cover."""
+    """For each person: the local days with a record, and the share of first to last day covered."""
     people, count = codes(records["person"]), len(records["person"].cat.categories)
     first = local_hours(records["start"], timezone) // 24
     last = np.maximum(first, np.ceil(local_hours(records["end"], timezone) / 24) - 1)

@@ -23,7 +23,8 @@ class StayParams(Params):
     silence_m: int = setting(
         200,
         "Silence counts within (m)",
-        "Loggers go quiet indoors: a silence whose two ends are this close is part of a stay. 0 turns this off.",
+        "Loggers go quiet indoors: a silence whose two ends are this close is part of a stay. 0 "
+        "turns this off.",
         low=0,
         high=1000,
         step=25,

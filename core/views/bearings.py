@@ -24,7 +24,7 @@ def with_bearings(
     figure: Map, viewport: Viewport, context: Sequence[ContextLayer] = (), *, street_map: bool = False
 ) -> Map:
     """The map as it is drawn. A street map has names of its own, and needs no grid."""
-    below, above, legend = [], list(_scale_bar(viewport)), list(figure.legend)
+    below, legend = [], list(figure.legend)
     if not street_map:
         below.append(_grid(viewport))
     if figure.located:
@@ -32,10 +32,10 @@ def with_bearings(
             below.append(layer)
             legend.append(key)
         if not street_map:
-            above.append(_towns(viewport))
+            below.append(_towns(viewport))
     solid = [layer for layer in figure.layers if layer.mark == "areas"]
     others = [layer for layer in figure.layers if layer.mark != "areas"]
-    return replace(figure, layers=(*solid, *below, *others, *above), legend=tuple(legend))
+    return replace(figure, layers=(*solid, *below, *others, *_scale_bar(viewport)), legend=tuple(legend))
 
 
 def _context(context: Sequence[ContextLayer]) -> list[tuple[Layer, Key]]:

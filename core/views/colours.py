@@ -7,6 +7,7 @@ GREY = "#7a8594"
 FAINT = "#aab2bd"
 ACCENT = "#2a7fc9"
 CONTRAST = "#d9541e"
+INK, SOFT_INK = "#1c2430", "#5b6675"  # for pictures and reports only, which are always on white
 
 # The first eight stay apart under the common kinds of colour blindness.
 CATEGORIES = (

@@ -1,5 +1,6 @@
 """A map as an interactive pydeck deck."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -24,11 +25,13 @@ class _CompactDeck(pdk.Deck):  # type: ignore[misc]
         return serialize(self, compact=True)
 
 
-def to_deck(figure: Map, viewport: Viewport, style_url: str | None = None) -> pdk.Deck:
-    """Without a `style_url` the deck makes no request."""
+def to_deck(figure: Map, viewport: Viewport, style_url: str | None = None, magnify: float = 1) -> pdk.Deck:
+    """Without a `style_url` the deck makes no request. `magnify` enlarges the view and all its marks."""
     deck = _CompactDeck(
-        [_deck_layer(layer, viewport.lon) for layer in figure.layers if len(layer.rows)],
-        initial_view_state=pdk.ViewState(longitude=viewport.lon, latitude=viewport.lat, zoom=viewport.zoom),
+        [_deck_layer(layer, viewport.lon, magnify) for layer in figure.layers if len(layer.rows)],
+        initial_view_state=pdk.ViewState(
+            longitude=viewport.lon, latitude=viewport.lat, zoom=viewport.zoom + math.log2(magnify)
+        ),
         tooltip={"text": "{t}"},
         **({"map_provider": "maplibre", "map_style": style_url} if style_url else {"map_provider": None}),
     )
@@ -37,7 +40,7 @@ def to_deck(figure: Map, viewport: Viewport, style_url: str | None = None) -> pd
     return deck
 
 
-def _deck_layer(layer: Layer, middle_lon: float) -> pdk.Layer:
+def _deck_layer(layer: Layer, middle_lon: float, magnify: float) -> pdk.Layer:
     def placed(coordinates: Floats) -> list[Any]:
         coordinates[:, 0] = unwrap(coordinates[:, 0], middle_lon)
         return coordinates.round(DECIMALS).tolist()
@@ -63,7 +66,7 @@ def _deck_layer(layer: Layer, middle_lon: float) -> pdk.Layer:
     which, distinct = pd.factorize(rows["colour"])
     rgb = channels(distinct)[which]
     colour = accessor("c", np.column_stack([rgb, (rows["opacity"].clip(0, 1) * 255).round().astype(int)]))
-    size = accessor("s", rows["size"].to_numpy().round(1))
+    size = accessor("s", (rows["size"].to_numpy() * magnify).round(1))
     for letter, column in (("t", "text"), ("k", "key")):
         if (rows[column] != "").any():
             # deck.gl evaluates a string that starts with @@.
@@ -89,7 +92,7 @@ def _deck_layer(layer: Layer, middle_lon: float) -> pdk.Layer:
         case "labels":
             options = {"type": "TextLayer", "get_position": "p", "get_text": "t", "get_size": size}
             options |= {"get_color": colour, "character_set": '"auto"', "font_weight": 600}
-            options |= {"font_family": '"system-ui, sans-serif"', "font_settings": {"fontSize": 40}}
+            options |= {"font_family": '"Source Sans, sans-serif"', "font_settings": {"fontSize": 40}}
     data = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
     return pdk.Layer(data=data, id=layer.name, pickable="t" in columns and layer.mark != "labels", **options)
 

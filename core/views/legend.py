@@ -18,7 +18,10 @@ def swatch(key: Key) -> str:
         case "lines":
             return f'<path d="M1 9H17" stroke="{colour}" stroke-width="3"/>'
         case "areas":
-            return f'<rect x="2" y="3" width="14" height="12" fill="{colour}" fill-opacity=".35" stroke="{colour}"/>'
+            return (
+                f'<rect x="2" y="3" width="14" height="12" fill="{colour}" fill-opacity=".35" '
+                f'stroke="{colour}"/>'
+            )
     return f'<circle cx="9" cy="9" r="6" fill="{colour}"/>'
 
 

@@ -47,7 +47,7 @@ def rings(name: str, lat: ArrayLike, lon: ArrayLike, *, people: ArrayLike, **sty
 
 def labels(name: str, lat: ArrayLike, lon: ArrayLike, *, people: ArrayLike, **style: Unpack[Style]) -> Layer:
     """`text`, centred on each position; `size` is its height."""
-    return _layer(name, "labels", _positions(lat, lon), people, {"size": 13, **style})
+    return _layer(name, "labels", _positions(lat, lon), people, {"size": 14, **style})
 
 
 def lines(name: str, geometry: Any, *, people: ArrayLike, **style: Unpack[Style]) -> Layer:

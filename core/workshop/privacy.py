@@ -37,20 +37,20 @@ def _tables(figure: Figure) -> list[pd.DataFrame]:
     )
 
 
-def _too_few(table: pd.DataFrame, min_people: int) -> pd.Series:
+def too_few(table: pd.DataFrame, min_people: int) -> pd.Series:
     """A count that is missing is treated as too few. A count of 0 tells of nobody."""
     return ~((table["people"] <= 0) | (table["people"] >= min_people))
 
 
 def holds_individuals(figure: Figure, min_people: int) -> bool:
-    return figure.person is not None or any(_too_few(table, min_people).any() for table in _tables(figure))
+    return figure.person is not None or any(too_few(table, min_people).any() for table in _tables(figure))
 
 
 def hide_small_groups(figure: Figure, min_people: int) -> Shared:
     tables = _tables(figure)
-    hidden = sum(int(_too_few(table, min_people).sum()) for table in tables)
+    hidden = sum(int(too_few(table, min_people).sum()) for table in tables)
     personal = sum(int((~(table["people"] <= 0)).sum()) for table in tables)
-    safe = _with_tables(figure, [table[~_too_few(table, min_people)] for table in tables])
+    safe = _with_tables(figure, [table[~too_few(table, min_people)] for table in tables])
     if not hidden:
         return Shared(safe, f"Nothing here stands for fewer than {min_people} people." if personal else "")
     if isinstance(safe, Map):

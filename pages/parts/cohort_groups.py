@@ -88,15 +88,12 @@ def _comparison(cohort: Cohort, attributes: pd.DataFrame) -> None:
     )
     tests = len(comparisons[["attribute", "stratum"]].drop_duplicates())
     text.aside(
-        f"p is the chance of so large a difference if the groups were alike; Holm's adjustment allows for making {tests} "
+        "p is the chance of so large a difference if the groups were alike; Holm's adjustment "
+        f"allows for making {tests} "
         f"tests. {joined.attributes[attribute].isna().sum():,} people have no value."
     )
-    for ids, problem in (
-        (joined.without_attributes, "people are not in the attribute table"),
-        (joined.without_result, "ids in the attribute table have no result"),
-    ):
-        if ids:
-            text.caution(f"{len(ids):,} {problem}: {', '.join(ids[:8])}{', …' * (len(ids) > 8)}")
+    for line in joined.unmatched():
+        text.caution(line)
 
 
 def _uploader(cohort: Cohort) -> None:

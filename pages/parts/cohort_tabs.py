@@ -45,7 +45,8 @@ def _side_by_side(table: pd.DataFrame, *pairs: str) -> None:
 
 def _scores(table: pd.DataFrame) -> None:
     text.aside(
-        "The cover score, from 0 to 1, says how closely centres hold a person's time. Click a dot to open that person."
+        "The cover score, from 0 to 1, says how closely centres hold a person's time. Click a dot "
+        "to open that person."
     )
     _side_by_side(table, "trimming", "centres")
 
@@ -67,13 +68,15 @@ def _zones(cohort: Cohort) -> None:
     with right:
         cohort_groups.shares_table(table[["zone", "people", "share", "low", "high"]])
         text.aside(
-            f"Home is a person's heaviest place. {len(cohort.people) - table['people'].sum():,} people live in no zone."
+            f"Home is a person's heaviest place. {len(cohort.people) - table['people'].sum():,} "
+            "people live in no zone."
         )
 
 
 def _held_out(dataset: Dataset) -> None:
     text.aside(
-        "Each person's centres are fitted to 80% of their records and tested on the rest, 20 times, against their centre of mass."
+        "Each person's centres are fitted to 80% of their records and tested on the rest, 20 "
+        "times, against their centre of mass."
     )
     cohort = current_cohort(dataset, validate=True)
     if cohort is None or cohort.validation is None:

@@ -1,5 +1,6 @@
 """Controls that show a value held in the project and write it back, so the two cannot differ."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -30,8 +31,15 @@ def bound(
         except MobilensError as error:
             st.toast(text.literal(error), duration="long")
 
-    if key not in st.session_state or st.session_state[key] != value:
+    if st.session_state.get(key, value) != value:
         st.session_state[key] = value
+    # The browser shows a widget's default whenever it mounts, as after a change of page.
+    takes = inspect.signature(widget).parameters
+    if "index" in takes:
+        offered = list(options["options"])
+        options["index"] = offered.index(value) if value in offered else None
+    else:
+        options["value" if "value" in takes else "default"] = value
     return widget(label, key=key, on_change=changed, **options)
 
 

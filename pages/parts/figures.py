@@ -1,22 +1,22 @@
 """The frame round every map and chart: legend, bearings, text alternative, pinning and export."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from html import escape
 from typing import Any
 
 import streamlit as st
 
 from core.views.bearings import TOWNS_CREDIT, with_bearings
+from core.views.charts import is_single_view, sized_spec
 from core.views.deck import to_deck
 from core.views.figure import Chart, Figure, Map
 from core.views.legend import legend_html
-from core.views.picture import is_single_view, sized_spec, to_png, to_svg
+from core.views.picture import to_png, to_svg
 from core.views.viewport import Viewport
 from core.workshop.privacy import holds_individuals
 from core.workshop.scenes import Scene
 
-from . import state, street_map, text
+from . import browser, state, street_map, text
 
 MAP_WIDTH, MAP_HEIGHT = 860, 470
 """The pixels that a full-width map is fitted to: what a 1280 × 720 screen has room for."""
@@ -38,22 +38,38 @@ def show(
     """
     with st.container(gap="xsmall"):
         if isinstance(figure, Map):
-            drawn = draw_map(figure, key=key, width=width, height=height, on_pick=on_pick)
+            drawn = draw_map(
+                figure,
+                key=key,
+                size=_for_window(width, height),
+                on_pick=on_pick,
+                provenance=state.project().provenance,
+            )
         with st.container(horizontal=True, wrap=False, vertical_alignment="top"):
             if isinstance(figure, Map):
                 st.html(drawn)
             else:
                 st.html(f'<p class="figure-title">{escape(figure.title)}</p>')
-            menu = st.popover("Pin or save", type="tertiary", key=f"{key}.menu", on_change="rerun")
-        if menu.open:
-            with menu:
-                _keep(figure, key, for_sharing)
+            if st.button("Pin or save", type="tertiary", icon=":material/push_pin:", key=f"{key}.menu"):
+                _keep(figure, for_sharing)
         if isinstance(figure, Chart):
             draw_chart(figure, key=key, on_pick=on_pick)
 
 
+def _for_window(width: int, height: int) -> tuple[int, int]:
+    """A size meant for a 1280 × 720 window, for the real one."""
+    across, down = browser.window_size()
+    return round(width * max(across - 360, 500) / 920), round(height * max(down - 250, 400) / 470)
+
+
 def draw_map(
-    figure: Map, *, key: str, width: int, height: int, on_pick: Callable[[Any], None] | None = None
+    figure: Map,
+    *,
+    key: str,
+    size: tuple[int, int],
+    on_pick: Callable[[Any], None] | None = None,
+    magnify: float = 1,
+    provenance: str = "",
 ) -> str:
     """Draw the map alone, and return its legend and credits as HTML."""
 
@@ -63,11 +79,11 @@ def draw_map(
                 on_pick(rows[0]["k"].removeprefix("\u200b"))
 
     style_url = street_map.style_url() if figure.located else None
-    viewport = Viewport.fitting(figure.bounds, width, height)
+    viewport = Viewport.fitting(figure.bounds, round(size[0] / magnify), round(size[1] / magnify))
     figure = with_bearings(figure, viewport, state.project().layers, street_map=bool(style_url))
-    deck = to_deck(figure, viewport, style_url)
-    st.pydeck_chart(deck, key=key, height=height, alt=figure.alt, on_select=picked if on_pick else "ignore")
-    credits = [_simulated(), TOWNS_CREDIT if figure.located and not style_url else ""]
+    deck = to_deck(figure, viewport, style_url, magnify)
+    st.pydeck_chart(deck, key=key, height=size[1], alt=figure.alt, on_select=picked if on_pick else "ignore")
+    credits = [provenance, TOWNS_CREDIT if figure.located and not style_url else ""]
     return f'{legend_html(figure)}<p class="credit">{" ".join(credits)}</p>'
 
 
@@ -77,46 +93,46 @@ def draw_chart(figure: Chart, *, key: str, on_pick: Callable[[Any], None] | None
             if on_pick and isinstance(rows, list) and rows:
                 on_pick(rows[0])
 
-    spec = sized_spec(figure, text_size=13) | {"datasets": dict(figure.tables)}
+    spec: dict[str, Any] = sized_spec(figure, text_size=13) | {"datasets": dict(figure.tables)}
+    if is_single_view(spec) and isinstance(spec.get("height"), int):
+        spec["height"] = _for_window(0, spec["height"])[1]
     width: Any = "stretch" if is_single_view(spec) else "content"
     st.vega_lite_chart(
         spec=spec, key=key, width=width, alt=figure.alt, on_select=picked if on_pick else "ignore"
     )
 
 
-def _simulated() -> str:
-    dataset = state.project().dataset
-    return "Simulated data." if dataset and dataset.simulated else ""
-
-
-def _keep(figure: Figure, key: str, for_sharing: Callable[[], Figure] | None) -> None:
+@st.dialog("Pin or save")
+def _keep(figure: Figure, for_sharing: Callable[[], Figure] | None) -> None:
     project = state.project()
-
-    def pin() -> None:
-        title, caption = (st.session_state[f"{key}.{part}"] for part in ("title", "caption"))
-        pinned = for_sharing() if for_sharing else figure
-        project.scenes.append(Scene(title=title or figure.title, caption=caption, figure=pinned))
-        st.session_state[f"{key}.menu"] = False
-        st.toast(f"Pinned as scene {len(project.scenes)}. Find it on the Workshop page.")
-
-    with st.form(f"{key}.pin", border=False, clear_on_submit=True):
-        st.text_input("Scene title", placeholder=figure.title, key=f"{key}.title")
-        st.text_input("Caption", key=f"{key}.caption")
-        st.form_submit_button("Pin as a scene", type="primary", on_click=pin)
+    with st.form("pin", border=False):
+        title, caption = st.text_input("Scene title", placeholder=figure.title), st.text_input("Caption")
+        if st.form_submit_button("Pin as a scene", type="primary"):
+            pinned, settings = for_sharing() if for_sharing else figure, state.settings_in_view()
+            project.scenes.append(
+                Scene(title=title or pinned.title, caption=caption, figure=pinned, settings=settings)
+            )
+            st.toast(f"Pinned as scene {len(project.scenes)}. Find it on the Workshop page.")
+            st.rerun()
     if figure.person is not None:
         text.aside("The scene shows this person under a pseudonym, in relative positions.")
     personal = holds_individuals(figure, project.privacy.min_people)
-    save_buttons(figure, key, "Holds individual data." if personal else "", personal=personal)
+    save_buttons(
+        figure, "picture", f"{project.provenance} {'Holds individual data.' * personal}", personal=personal
+    )
     if personal:
-        text.aside("These pictures are as you see them and hold individual data. A scene's pictures do not.")
+        text.aside(
+            "These pictures are as you see them, so they hold individual data. For safer ones, "
+            "save from the scene."
+        )
 
 
-def save_buttons(figure: Figure, key: str, footnote: str, *, personal: bool, title: str = "") -> None:
+def save_buttons(figure: Figure, key: str, footnote: str, *, personal: bool) -> None:
     # The builders run later, outside the page, so they are given all that they need now.
     drawing = (
-        replace(figure, title=title or figure.title),
+        figure,
         list(state.project().layers),
-        f"{_simulated()} {footnote}",
+        footnote,
     )
     name = f"mobilens-{'map' if isinstance(figure, Map) else 'chart'}{'-individual-data' if personal else ''}"
     with st.container(horizontal=True):

@@ -33,7 +33,11 @@ def _layer_list() -> None:
                 width="stretch",
             )
             st.button(
-                "Remove", key=f"layer.{number}.remove", type="tertiary", on_click=layers.pop, args=(number,)
+                "Remove",
+                key=f"layer.{number}.remove",
+                type="tertiary",
+                on_click=layers.__delitem__,
+                args=(number,),
             )
 
 

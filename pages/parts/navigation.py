@@ -20,6 +20,9 @@ PAGES = {
     "present": "Present",
 }
 WITHOUT_MAPS = ("explainer", "present")
+METHODS = dict.fromkeys(["person", "cohort"], "Centres") | dict.fromkeys(
+    ["mobilicities", "rank", "trips"], "Mobilicities"
+)
 HERE = Path(__file__).parent
 
 
@@ -38,10 +41,16 @@ def run() -> None:
     st.session_state["navigating"] = True
     if wanted := st.session_state.pop("wanted_page", None):
         st.switch_page(wanted)
+    st.logo(HERE / "logo.svg", size="large")
     st.html(HERE / "style.css")
     state.recognise_visitor()
+    project, method = state.project(), METHODS.get(page.url_path)
+    study = project.centres if method == "Centres" else project.mobilicities
+    st.session_state["settings_in_view"] = study.describe() if method else ""
     try:
         page.run()
+        if method:
+            project.log(method, study.describe())
     except MobilensError as error:
         text.problem(str(error))
     if state.project().dataset and page.url_path not in WITHOUT_MAPS:

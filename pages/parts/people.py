@@ -1,5 +1,7 @@
 """Choosing a person: by id, by stepping, or from a table that filters and sorts the cohort."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -41,23 +43,12 @@ def picker(dataset: Dataset) -> str:
         scratch["person"] = typed
 
     listed = {"options": dataset.people.tolist()} if len(dataset.people) <= LISTED_IDS else {}
-    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
-        controls.bound(
-            st.selectbox if listed else st.text_input,
-            "Person",
-            key="person_id",
-            value=person,
-            write=write,
-            **listed,
-        )
-        for label, step, icon in (("Previous", -1, "‹"), ("Next", 1, "›")):
-            st.button(
-                icon,
-                key=label,
-                help=f"{label} person",
-                on_click=write,
-                args=(order[(at + step) % len(order)],),
-            )
+    widget: Any = st.selectbox if listed else st.text_input
+    with st.container(gap="xsmall"):
+        controls.bound(widget, "Person", key="person_id", value=person, write=write, **listed)
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            for label, step in (("‹ Previous", -1), ("Next ›", 1)):
+                st.button(label, type="tertiary", on_click=write, args=(order[(at + step) % len(order)],))
     if len(order) < len(dataset.people):
         text.aside(f"Stepping through the {len(order):,} people in the table.")
     return person
@@ -65,7 +56,7 @@ def picker(dataset: Dataset) -> str:
 
 def table(cohort: Cohort) -> None:
     """Stepping follows the table's filter and order."""
-    rows = cohort.people[list(COLUMNS)].dropna(axis="columns", how="all")
+    rows = cohort.people[list(COLUMNS)].dropna(axis="columns", how="all").round({"coverage": 2})
     names = {column: COLUMNS[column][0] for column in rows}
     attributes = state.project().centres.attributes
     if attributes is not None:
@@ -118,7 +109,8 @@ def table(cohort: Cohort) -> None:
     )
     listed = f"The first {LISTED_ROWS:,} of {len(rows):,}" if len(rows) > LISTED_ROWS else f"{len(rows):,}"
     text.aside(
-        f"{listed} people. Click a row to open that person. Coverage is the share of their days with a known place."
+        f"{listed} people. Click a row to open that person. Coverage is the share of their days "
+        "with a known place."
     )
 
 

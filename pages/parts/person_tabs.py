@@ -77,8 +77,8 @@ class PersonTabs:
             controls.bound(st.text_input, "Why?", key="chosen_note", value=choice.note, write=write)
             st.button(
                 f"Forget this and use k* = {self.space.k}".replace("*", r"\*"),
-                on_click=choices.pop,
-                args=(name, None),
+                on_click=choices.__delitem__,
+                args=(name,),
             )
 
     def _centres(self) -> None:
@@ -99,7 +99,8 @@ class PersonTabs:
         )
         st.dataframe(table, hide_index=True, alt="Each centre's share, spread and distance to the others")
         text.aside(
-            "Spread is the typical distance of a centre's places. Home has the nights, and work the weekday office hours."
+            "Spread is the typical distance of a centre's places. Home has the nights, and work "
+            "the weekday office hours."
         )
         if near.clock is not None:
             show(charts.weekly_chart(near, rhythm.weekly_profile(near, fit), columns["role"]), key="week")
@@ -158,7 +159,8 @@ class PersonTabs:
         )
         st.write(
             text.literal(
-                f"Centres are fitted to 80% of the records and tested on the rest. {outcome} (Welch's p = {row['p_value']:.2g})."
+                f"Centres are fitted to 80% of the records and tested on the rest. {outcome} "
+                f"(Welch's p = {row['p_value']:.2g})."
             )
         )
         splits = self._remembered("splits", lambda: validation.held_out(self.person, self.space))

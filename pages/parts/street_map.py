@@ -28,7 +28,7 @@ def toggle() -> None:
         value=visitor.street_map,
         write=lambda on: setattr(visitor, "street_map", on),
     )
-    text.aside(f"Tiles come from {host}, which then sees the area you look at, but none of your data.")
+    text.aside(f"Tiles come from {host}, which then sees the area in view.")
 
 
 def style_box() -> None:

@@ -15,6 +15,7 @@ IDLE_SECONDS = 72 * 3600
 class Visitor:
     token: str = field(default_factory=lambda: secrets.token_urlsafe(32))
     project: Project = field(default_factory=Project)
+    previous: Project | None = None
     street_map: bool = False
     style_url: str = ""
     scratch: dict[Any, Any] = field(default_factory=dict)

@@ -53,7 +53,12 @@ def k_distribution(cohort: Cohort) -> Chart:
         base.mark_bar().encode(color=alt.condition("datum.k > 1", alt.value(CHOSEN), alt.value(FAINT))),
         base.mark_text(dy=-9, color=GREY).encode(text=alt.Text("people:Q", format=",")),
     ).encode(
-        x=alt.X("k:O", title="Number of centres, k*", axis={"labelAngle": 0}),
+        x=alt.X(
+            "k:O",
+            title="Number of centres, k*",
+            axis={"labelAngle": 0},
+            scale={"domain": table["k"].tolist()},
+        ),
         y=alt.Y("people:Q", title="People", axis={"tickMinStep": 1, "tickCount": 5}),
     )
     return chart(
@@ -146,12 +151,13 @@ def group_shares(comparisons: pd.DataFrame, attribute: str) -> Chart:
     table = rows[["share", "low", "high", "people"]].assign(
         label=labels + [f" ({count:,})" for count in rows["people"]]
     )
-    x = {
-        "title": "People with more than one centre, with 95% intervals",
-        "axis": {"format": "%", "tickCount": 6},
-    }
+    share = alt.X(
+        "low:Q",
+        title="People with more than one centre, with 95% intervals",
+        axis={"format": "%", "tickCount": 6},
+    )
     drawing = alt.layer(
-        source("groups").mark_rule(color=CHOSEN, strokeWidth=2).encode(x=alt.X("low:Q", **x), x2="high:Q"),
+        source("groups").mark_rule(color=CHOSEN, strokeWidth=2).encode(x=share, x2="high:Q"),
         source("groups")
         .mark_circle(color=CHOSEN, size=140, opacity=1)
         .encode(x="share:Q", tooltip=alt.Tooltip("share:Q", format=".1%")),

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from ...centres import Cohort
 from ...centres.geography import first_to_second, in_cells, people_by_position, share_by_home_zone
@@ -10,9 +11,9 @@ from ...layers import ContextLayer
 from .. import marks
 from ..colours import GREY, SEQUENTIAL, category, ramp
 from ..figure import Bounds, Key, Map, Ramp
-from .words import CHOSEN, distance
+from .words import MASS, distance
 
-SEPARATE_CENTRES, DRAWN_CELLS, DRAWN_FLOWS = 1_500, 4_000, 150
+SEPARATE_CENTRES, DRAWN_CELLS, DRAWN_FLOWS = 1_500, 1_500, 100
 FLOWS = "First to second centre"
 
 
@@ -40,6 +41,8 @@ def centres_map(cohort: Cohort, *, flows: bool = True) -> Map:
         "colour": category(order),
         "size": 3 + 5 * np.sqrt(centres["weight"]),
         "opacity": 0.85,
+        "text": tips,
+        "key": centres["person"],
     }
     pairs = first_to_second(centres if flows else centres[:0])
     links = marks.segments(pairs["lat"], pairs["lon"], pairs["to_lat"], pairs["to_lon"])
@@ -48,10 +51,8 @@ def centres_map(cohort: Cohort, *, flows: bool = True) -> Map:
         title="Everyone's centres",
         alt=f"Map of the {len(centres):,} centres of {len(cohort.people):,} people.",
         layers=(
-            marks.lines("flows", links, people=pairs["people"], opacity=0.55),
-            marks.points(
-                "centres", centres["lat"], centres["lon"], people=1, text=tips, key=centres["person"], **style
-            ),
+            marks.lines("flows", links, people=pairs["people"], size=1, opacity=0.4),
+            marks.points("centres", centres["lat"], centres["lon"], people=1, **style),
         ),
         legend=(
             *(Key(name, str(category(at))) for at, name in enumerate(names)),
@@ -66,41 +67,44 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
     bounds = west, south, east, north = _bounds(cohort)
     span_km = max(north - south, (east - west) * np.cos(np.radians(south))) * KM_PER_DEGREE
     for doublings in range(6):
-        cell_km = 2.0 ** (round(np.log2(span_km / 32)) + doublings)
+        cell_km = 2.0 ** (round(np.log2(span_km / 24)) + doublings)
         centres = in_cells(cohort.centres, cell_km)
         cells = people_by_position(centres)
         if cells["people"][cells["people"] >= min_people].sum() >= 0.6 * cells["people"].sum():
             break
     cells = cells[:DRAWN_CELLS]
-    pairs = first_to_second(in_cells(cohort.centres, 2 * cell_km) if flows else centres[:0])
+    pairs = first_to_second(centres if flows else centres[:0])
     pairs = pairs[(pairs["lat"] != pairs["to_lat"]) | (pairs["lon"] != pairs["to_lon"])][:DRAWN_FLOWS]
     links = marks.segments(pairs["lat"], pairs["lon"], pairs["to_lat"], pairs["to_lon"])
-    sizes = min(300 * cell_km / span_km, 30) * np.sqrt(
-        cells["people"] / max(cells["people"].max(), min_people)
-    )
-    widths = 0.5 + 4 * pairs["people"] / max(pairs["people"].max(), min_people)
+    up = np.full(len(cells), cell_km / 2 / KM_PER_DEGREE)
+    across = up / np.cos(np.radians(cells["lat"]))
+    squares = shapely.box(cells["lon"] - across, cells["lat"] - up, cells["lon"] + across, cells["lat"] + up)
+    most = max(cells["people"].max(), min_people)
+    widths = 1 + 4 * pairs["people"] / max(min_people, *pairs["people"], 1)
     return Map(
         title="Where people have their centres",
         alt=f"Map of how many people have a centre in each square of {distance(cell_km)}.",
         layers=(
-            marks.points(
+            marks.areas(
                 "cells",
-                cells["lat"],
-                cells["lon"],
+                squares,
                 people=cells["people"],
-                colour=CHOSEN,
-                size=sizes.clip(lower=1.5),
-                opacity=0.7,
+                colour=ramp(cells["people"] / most),
+                opacity=0.6,
                 text=_counts(cells),
             ),
             marks.lines(
-                "flows", links, people=pairs["people"], size=widths, opacity=0.5, text=_counts(pairs)
+                "flows",
+                links,
+                people=pairs["people"],
+                colour=MASS,
+                size=widths,
+                opacity=0.55,
+                text=_counts(pairs),
             ),
         ),
-        legend=(
-            Key(f"People with a centre in each {distance(cell_km)} square", CHOSEN),
-            *[Key(f"{FLOWS}, busiest", GREY, "lines")] * flows,
-        ),
+        ramp=Ramp(f"People with a centre in each {distance(cell_km)} square", SEQUENTIAL, "0", f"{most:,}"),
+        legend=(Key(f"{FLOWS}, busiest", MASS, "lines"),) * flows,
         bounds=bounds,
     )
 
@@ -120,7 +124,7 @@ def zones_map(cohort: Cohort, zones: ContextLayer) -> Map:
         zones.sketch[table["group"]],
         people=table["people"],
         colour=ramp(table["share"]),
-        opacity=0.75,
+        opacity=np.interp(table["people"], [1, 10], [0.25, 0.8]),
         size=1,
         text=tips,
     )
@@ -129,5 +133,6 @@ def zones_map(cohort: Cohort, zones: ContextLayer) -> Map:
         alt=f"Map of the polycentric share in {len(table)} zones.",
         layers=(layer,),
         ramp=Ramp("More than one centre", SEQUENTIAL, "0%", "100%"),
-        bounds=_bounds(cohort),
+        legend=(Key("Paler: under 10 people", GREY, "areas"),),
+        bounds=tuple(layer.rows.total_bounds.tolist()) if len(table) else _bounds(cohort),
     )

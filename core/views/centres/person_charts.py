@@ -194,7 +194,10 @@ def held_out_chart(person: Person, splits: Floats) -> Chart:
         .mark_circle(size=90, opacity=0.55)
         .encode(
             x=alt.X(
-                "loglik:Q", title="Mean log-likelihood: further right predicts better", scale={"zero": False}
+                "loglik:Q",
+                title="Mean log-likelihood: further right predicts better",
+                scale={"zero": False},
+                axis={"tickCount": 6},
             ),
             y=alt.Y("part:N", title=None),
             yOffset="model:N",

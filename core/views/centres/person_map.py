@@ -57,7 +57,7 @@ def person_map(
         "Centres": lambda: _centres(fit, area),
     }
     parts = [draw() for name, draw in bottom_to_top.items() if name in layers]
-    finding = person_finding(fit, person.weighed_by)
+    finding = person_finding(space, fit, person.weighed_by)
     return Map(
         title=finding,
         alt=f"Map of one person's {len(cloud):,} places. {finding}.",
@@ -72,7 +72,11 @@ def _bounds(cloud: Cloud) -> Bounds:
     """The circle of gyration and nearly all the weight. Neither depends on t or k."""
     order = np.argsort(arc_km(cloud.vectors, unit_vectors(*cloud.centre_of_mass)))
     near = order[: np.searchsorted(np.cumsum(cloud.weight[order]), 0.98) + 1]
-    lon, lat = shapely.get_coordinates(marks.circle(*cloud.centre_of_mass, cloud.radius_km * 1.25)).T
+    heavy = cloud.weight > 0.1
+    room = [
+        marks.circle(*at, cloud.radius_km / 2) for at in zip(cloud.lat[heavy], cloud.lon[heavy], strict=True)
+    ]
+    lon, lat = shapely.get_coordinates([marks.circle(*cloud.centre_of_mass, cloud.radius_km * 1.1), *room]).T
     return marks.bounds_of([*cloud.lat[near], *lat], [*cloud.lon[near], *lon])
 
 
@@ -132,7 +136,7 @@ def _centres(fit: Fit, area: float) -> Part:
 
 def _mass(cloud: Cloud) -> Part:
     name = f"Centre of mass, radius {distance(cloud.radius_km)}"
-    circle = marks.circle(*cloud.centre_of_mass, cloud.radius_km).exterior
+    circle = marks.circle(*cloud.centre_of_mass, cloud.radius_km).boundary
     layers = [
         marks.lines("gyration", [circle], people=1, colour=MASS, opacity=0.8),
         marks.rings("mass", *cloud.centre_of_mass, people=1, colour=MASS, size=6, text=name),
@@ -152,7 +156,7 @@ def _density(fit: Fit) -> Part:
 
 
 def _outline(name: str, shape: shapely.Geometry, colour: str, label: str) -> Part:
-    edge = shape.exterior if shape.geom_type == "Polygon" else shape
+    edge = shape.boundary if shape.geom_type == "Polygon" else shape
     edges = [] if edge.geom_type == "Point" else [edge]
     return [marks.lines(name, edges, people=1, colour=colour, size=2)], [Key(label, colour, "lines")]
 
@@ -168,7 +172,8 @@ def trajectory(dataset: Dataset) -> shapely.Geometry:
     rows = dataset.rows
     places = rows if dataset.towers is None else dataset.towers.iloc[codes(rows["tower"])]
     path = np.column_stack([unwrap(places["lon"], places["lon"].iloc[0]), places["lat"]])
-    breaks = np.diff(microseconds(rows["time"])) > 1800 * MICROSECONDS if dataset.kind == "fixes" else []
+    waits = np.diff(microseconds(rows["time"])) if dataset.kind == "fixes" else np.zeros(0)
+    breaks = waits > 1800 * MICROSECONDS
     runs = np.array(
         [shapely.LineString(run) for run in np.split(path, np.flatnonzero(breaks) + 1) if len(run) > 1]
     )
@@ -183,7 +188,7 @@ def trajectory(dataset: Dataset) -> shapely.Geometry:
 
 def periods_map(person: Person, cloud: Cloud, periods: Sequence[Period]) -> Map:
     """The centres that each period has on its own."""
-    colours = ramp(np.linspace(0.25, 1, len(periods)))
+    colours = ramp(np.linspace(0, 1, len(periods)), (GREY, "#b04fd0"))  # hues that no centre has
     layers = [
         marks.rings(
             f"period-{number}",

@@ -1,6 +1,7 @@
 """The cover score and the choice of k, for a real person or a simulated one."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -28,7 +29,7 @@ def cover_curves(fits: Mapping[int, Fit], shown: int, area: float, what: str, pe
     )
     covered = float(fits[shown].covered(area))
     marker = pd.DataFrame({"A": [area], "T": covered, "label": f"{covered:.0%}", "people": NOBODY})
-    axes = {
+    axes: dict[str, Any] = {
         "x": alt.X(
             "A:Q",
             title="A: area of the circles, as a share of full size",
@@ -44,7 +45,7 @@ def cover_curves(fits: Mapping[int, Fit], shown: int, area: float, what: str, pe
     names = [f"k = {k}" for k in ks]
     others = iter(np.resize([[1, 0], [6, 3], [2, 2], [9, 2], [1, 4], [4, 6]], (len(ks), 2)).tolist())
     legend = {"orient": "bottom", "title": None, "columns": 3, "symbolType": "stroke", "symbolSize": 400}
-    styles = {
+    styles: dict[str, Any] = {
         "color": alt.Color(
             "name:N",
             legend=legend,

@@ -31,8 +31,8 @@ def distance(km: float) -> str:
     return f"{km * 1000:.0f} m" if km < 0.95 else f"{km:.1f} km" if km < 9.95 else f"{km:,.0f} km"
 
 
-def person_finding(fit: Fit, weighed_by: Weighting) -> str:
-    held = f"{fit.covered(1):.0%} of this person's {weighed_by}"
+def person_finding(space: ActivitySpace, fit: Fit, weighed_by: Weighting) -> str:
+    held = f"{fit.covered(1) * (1 - space.far_share):.0%} of this person's {weighed_by}"
     if len(fit.cloud) == 1:
         return "This person has one place, and so one centre"
     if fit.k == 1:
@@ -46,7 +46,10 @@ def why_k(space: ActivitySpace) -> str:
     gaps, k = space.gaps, space.k
     at = gaps.ks.index(k)
     if len(gaps.ks) == 1:
-        return f"k* = {k} because {'the bounds allow no other k' if len(space.cloud) > k else 'there are no more places'}."
+        return (
+            f"k* = {k} because "
+            f"{'the bounds allow no other k' if len(space.cloud) > k else 'there are no more places'}."
+        )
     if len(space.cloud) == 2:
         return "k* = 1 because two places cannot show more: any two look just like their random references."
     reasons = []
@@ -70,7 +73,7 @@ def far_trips_note(space: ActivitySpace, weighed_by: Weighting) -> str:
     if not space.far.any():
         return ""
     return (
-        f"Far trips, {space.far_share:.1%} of the {weighed_by}, are set aside; "
+        f"Far trips, {space.far_share:.1%} of the {weighed_by}, are left out of the fit and the curves; "
         f"with them the radius would be {distance(space.everywhere.radius_km)}."
     )
 
@@ -82,3 +85,15 @@ def cohort_finding(cohort: Cohort) -> str:
         f"{polycentric:,} of {people:,} people {'has' if polycentric == 1 else 'have'} more than one centre: "
         f"{polycentric / people:.0%}, with a 95% interval of {low:.0%} to {high:.0%}"
     )
+
+
+def confidence_note(cohort: Cohort) -> str:
+    counts = cohort.people["confidence"].value_counts()
+    readings = {
+        "clear": "is clear",
+        "close call": "is a close call",
+        "too little data": "rests on too little data",
+    }
+    parts = [f"{words} for {counts[name]:,}" for name, words in readings.items() if name in counts]
+    left_out = f" {len(cohort.left_out):,} more had no result: see Left out." if len(cohort.left_out) else ""
+    return f"The number of centres {', '.join(parts)}.{left_out}"

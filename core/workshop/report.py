@@ -1,0 +1,97 @@
+"""One HTML file that needs no network. Maps are SVG, which pans and zooms on screen and prints sharp."""
+
+from base64 import b64encode
+from datetime import date
+from hashlib import sha256
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+
+from ..dataset import Dataset
+from ..params import Params
+from ..version import VERSION
+from ..views.bearings import TOWNS_CREDIT, with_bearings
+from ..views.charts import chart_svg
+from ..views.figure import Chart
+from ..views.legend import legend_html
+from ..views.shapes import map_shapes
+from ..views.viewport import Viewport
+from .project import Project
+from .slides import Slide, slides
+
+WIDTH, HEIGHT = 960, 560
+
+
+def report_html(project: Project) -> str:
+    """The scenes under the privacy rules, the room's decisions, and the methods."""
+    assets = files(__package__)
+    template, style, script = (
+        (assets / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+    )
+    sections = [_section(slide, project) for slide in slides(project)]
+    assert project.dataset is not None
+    centres, city = project.centres, project.mobilicities
+    area = ("Study area", "set" if centres.filters.area_wkt else "none", "Records outside it are dropped.")
+    return (
+        jinja2.Environment(autoescape=True)
+        .from_string(template)
+        .render(
+            project=project,
+            sections=sections,
+            data=_summary(project.dataset),
+            names=[name for name in city.names if name.name or name.note],
+            parameters={
+                "Activity centres": [
+                    *_parameters(centres.stays, centres.places, centres.filters, centres.centres),
+                    area,
+                ],
+                "Mobilicities": _parameters(
+                    city.factor_params, city.matrix_params, city.trip_params, city.grid_params
+                ),
+            },
+            today=date.today().isoformat(),
+            version=VERSION,
+            towns_credit=TOWNS_CREDIT,
+            style=style,
+            script=script,
+            script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        )
+    )
+
+
+def _section(slide: Slide, project: Project) -> dict[str, Any]:
+    figure = slide.figure
+    if isinstance(figure, Chart):
+        return {"slide": slide, "chart": b64encode(chart_svg(figure, WIDTH, None, 14).encode()).decode()}
+    viewport = Viewport.fitting(figure.bounds, WIDTH, HEIGHT)
+    drawn = with_bearings(figure, viewport, project.layers)
+    return {
+        "slide": slide,
+        "shapes": map_shapes(drawn, viewport),
+        "legend": legend_html(drawn),
+        "viewport": viewport,
+    }
+
+
+def _summary(dataset: Dataset) -> dict[str, str]:
+    """No file name, which is often someone's id."""
+    rows = dataset.rows
+    facts = {"Kind": dataset.kind, "People": f"{len(dataset.people):,}", "Rows used": f"{len(rows):,}"}
+    if dataset.report:
+        facts |= {f"Rows dropped: {reason}": f"{count:,}" for reason, count in dataset.report.dropped.items()}
+    if dataset.towers is not None:
+        facts["Towers"] = f"{len(dataset.towers):,}"
+    if dataset.kind != "places":
+        times = rows["start" if dataset.kind == "stays" else "time"]
+        first, last = (moment.tz_convert(dataset.timezone).date() for moment in (times.min(), times.max()))
+        facts |= {"Dates": f"{first} to {last}", "Time zone": dataset.timezone}
+    return facts
+
+
+def _parameters(*groups: Params) -> list[tuple[str, Any, str]]:
+    return [
+        (spec.label, getattr(group, name), spec.help.replace("`", ""))
+        for group in groups
+        for name, spec in group.specs().items()
+    ]

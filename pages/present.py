@@ -1,0 +1,55 @@
+"""The scenes, one at a time, for a room."""
+
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+from core.views.charts import chart_svg
+from core.views.figure import Map
+from core.workshop.slides import slides
+from pages.parts import browser, navigation, state, text
+from pages.parts.figures import draw_map
+
+navigation.enter(__file__)
+state.need_data("towers", "Open some data or a project, then present its scenes here")
+project, scratch = state.project(), state.visitor().scratch
+st.html(Path(__file__).parent / "parts" / "present.css")
+
+deck = slides(project)
+at = min(scratch.get("slide", 0), len(deck) - 1)
+if deck:
+    slide, (width, height) = deck[at], browser.window_size()
+    magnify = height / 600
+    # What the title, caption, legend and footer leave, on a slide 600 high.
+    room = 600 - 135 - 26 * -(-len(slide.caption) // 100) - 32 * (len(slide.figure.title) // 70)
+    text.finding(slide.figure.title)
+    if slide.caption:
+        st.html(f'<p class="caption">{escape(slide.caption)}</p>')
+    if isinstance(slide.figure, Map):
+        room -= 22 * (sum(len(key.label) + 5 for key in slide.figure.legend) // 130)
+        st.html(
+            draw_map(slide.figure, key="slide", size=(width - 80, round(room * magnify)), magnify=magnify)
+        )
+    else:
+        with st.container(key="slide_chart"):
+            st.image(
+                chart_svg(slide.figure, 980, room + 20, text_size=16), alt=slide.figure.alt, width="stretch"
+            )
+else:
+    text.finding("There is nothing to present yet")
+
+with st.container(key="slide_footer", horizontal=True, wrap=False, vertical_alignment="center"):
+    text.aside(deck[at].footnote if deck else "")
+    for label, step, key in (("Back", -1, "Left"), ("Next", 1, "Right")):
+        st.button(
+            label,
+            type="tertiary",
+            shortcut=key,
+            disabled=not 0 <= at + step < len(deck),
+            on_click=scratch.update,
+            args=({"slide": at + step},),
+        )
+    st.html(f"<span>{at + 1}&nbsp;/&nbsp;{len(deck)}</span>", width="content")
+    if st.button("Leave", type="tertiary", shortcut="Esc"):
+        st.switch_page("pages/workshop.py")

@@ -1,0 +1,49 @@
+"""Prepare, present and hand out the work."""
+
+import streamlit as st
+
+from pages.parts import controls, navigation, state, text, workshop_files, workshop_scenes
+from pages.parts.tabs import lazy_tabs
+
+navigation.enter(__file__)
+project = state.project()
+with st.sidebar:
+    workshop_files.project_file()
+state.need_data(
+    "towers", "Pin scenes, present them and hand them out. First open some data, or a saved project"
+)
+
+count = len(project.scenes)
+text.finding(
+    f"{count} scene{' is' if count == 1 else 's are'} ready to present"
+    if count
+    else "No scenes are pinned, so the main figures stand in"
+)
+text.aside(
+    "Pin any map or chart with its “Pin or save” button. The presentation and the report show no ids, and "
+    f"leave out groups of fewer than {project.privacy.min_people} people. That lowers the risk; it does not "
+    "make the data anonymous."
+)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    if st.button("Present", type="primary", icon=":material/slideshow:"):
+        state.visitor().scratch["slide"] = 0
+        st.switch_page("pages/present.py")
+    workshop_files.report_button()
+    controls.bound(
+        st.text_input,
+        "Report title",
+        key="report_title",
+        value=project.title,
+        write=lambda title: setattr(project, "title", title),
+    )
+    with st.container(width=200):
+        controls.settings(project, "privacy")
+
+lazy_tabs(
+    "workshop_tabs",
+    {
+        "Scenes": workshop_scenes.scenes,
+        "Decision log": workshop_scenes.decisions,
+        "Tables and GIS": workshop_files.tables,
+    },
+)

@@ -1,0 +1,78 @@
+"""A small project with something in every field, and hostile text wherever text can go."""
+
+from dataclasses import fields, is_dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from core.centres.person import find_person
+from core.centres.space import space_of
+from core.centres.study import Choice
+from core.ingest import read
+from core.layers import ContextLayer
+from core.views.centres.cohort_charts import k_distribution, paired_scores
+from core.views.centres.cohort_maps import centres_map
+from core.views.centres.person_map import LAYERS, person_map
+from core.workshop.project import Project
+from core.workshop.scenes import Scene
+from sample_data import simulate_city, simulate_gps
+
+HOSTILE = "=1+1</script><img src=x onerror=alert(1)>"
+IDS = [
+    "=secret()",
+    "+secret",
+    "-secret",
+    "@@=secret",
+    "{=secret}",
+    "007",
+    "secret</script>",
+    *(f"secret-{n}" for n in range(7)),
+]
+
+
+def example_project(days=5):
+    city = simulate_city(3, towers=60)
+    fixes = simulate_gps(city, len(IDS), days, 3, interval_s=600).fixes
+    dataset = replace(read(fixes.assign(person=fixes["person"].cat.rename_categories(IDS))), simulated=True)
+    project = Project(
+        dataset=dataset, title=HOSTILE, layers=[ContextLayer(HOSTILE, next(iter(city.layers().values())))]
+    )
+    centres, study = project.centres, project.mobilicities
+    centres.centres, centres.edges = replace(centres.centres, trim=0.85), {"age": (30.0,)}
+    centres.attributes = pd.DataFrame({"person": IDS, "age": np.arange(len(IDS)) + 18})
+    centres.choices["007"] = Choice(3, HOSTILE)
+    cohort = centres.cohort(dataset, validate=True)
+    study.factor_params = replace(study.factor_params, rank=2)
+    study.set_name(study.atlas(dataset), 0, HOSTILE, HOSTILE)
+    study.run_survey(dataset, 2, 3)
+    person = find_person(dataset, "secret-0", centres.settings)
+    space = space_of(person.cloud, centres.centres)
+    figures = [
+        person_map(person, space, space.best, LAYERS),
+        centres_map(cohort),
+        paired_scores(cohort.people, "centres"),
+        k_distribution(cohort),
+    ]
+    project.scenes = [Scene(title=HOSTILE, caption=HOSTILE, figure=figure) for figure in figures]
+    project.log("Centres", centres.describe(), HOSTILE)
+    return project
+
+
+def assert_same(one, other):
+    assert type(one) is type(other) or np.isscalar(one)
+    if is_dataclass(one):
+        for field in fields(one):
+            assert_same(getattr(one, field.name), getattr(other, field.name))
+    elif isinstance(one, pd.DataFrame):
+        pd.testing.assert_frame_equal(
+            one.reset_index(drop=True), other.reset_index(drop=True), check_exact=True
+        )
+    elif isinstance(one, np.ndarray):
+        np.testing.assert_array_equal(one, other, strict=True)
+    elif isinstance(one, dict):
+        assert_same(list(one.items()), list(other.items()))
+    elif isinstance(one, list | tuple):
+        for pair in zip(one, other, strict=True):
+            assert_same(*pair)
+    else:
+        assert one == other
