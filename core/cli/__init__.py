@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from ..errors import MobilensError
 from ..version import VERSION
-from . import centres, dashboard, mobilicities, report
+from . import centres, dashboard, inspect, mobilicities, report
 
-COMMANDS = {"centres": centres, "mobilicities": mobilicities, "report": report}
+COMMANDS = {"inspect": inspect, "centres": centres, "mobilicities": mobilicities, "report": report}
 
 
 def build_parser() -> argparse.ArgumentParser:
