@@ -19,7 +19,7 @@ from .positions import check_degrees, faults, positions, shapes_in, to_degrees, 
 from .recognise import POSITION, by_name, settle_position
 from .sources import Input, Source, open_sources
 from .table import Tally
-from .values import flat, is_blank, is_numeric, matches, numbers, text
+from .values import flat, identifiers, is_blank, is_numeric, matches, numbers, text
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -70,7 +70,7 @@ def read_table(path: Input, *, id_column: str | None = None, **settings: Any) ->
         others = {
             name: _attribute(rows[name]) for name in source.columns if name not in (ids, "person", "geometry")
         }
-        table = pd.DataFrame({"person": text(rows[ids]).to_pandas().astype("str"), **others})
+        table = pd.DataFrame({"person": identifiers(rows[ids]).to_pandas().astype("str"), **others})
     return table[table["person"] != ""].reset_index(drop=True)
 
 

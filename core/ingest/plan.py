@@ -48,7 +48,7 @@ def make_plan(source: Source, params: ReadParams, has_towers: bool, tally: Tally
     crs = checked_crs(source, roles, params.crs, params.swap_lat_lon) if roles.keys() & set(POSITION) else ""
     if source.columns[0].startswith(UNNAMED):
         tally.note(f"{source.name} has no header, so its columns' roles were guessed from their values.")
-    if "person" not in roles:
+    if "person" not in roles and source.first.format != "GeoLife":
         people = sorted({table.person for table in source.tables})
         whom = (
             f"one person, {people[0]}" if len(people) == 1 else f"{len(people):,} people, by file or folder"

@@ -59,10 +59,10 @@ def counted(count: int, one: str, many: str) -> str:
 
 
 def kept_line(report: ImportReport) -> str:
-    reasons = ", ".join(f"{reason}: {count:,}" for reason, count in report.dropped.items())
-    return f"Kept {report.rows_kept:,} of {report.rows_read:,} rows." + (
-        f" Dropped for {reasons}." if reasons else ""
-    )
+    if not report.dropped:
+        return "Every row was kept."
+    reasons = "; ".join(f"{reason} ({count:,})" for reason, count in report.dropped.items())
+    return f"Kept {report.rows_kept:,} of {report.rows_read:,} rows. Dropped: {reasons}."
 
 
 def towers_line(report: ImportReport) -> str:

@@ -17,7 +17,7 @@ from .readers.header import UNNAMED
 from .recognise import POSITION, TOWER_KEY, by_name, settle_position
 from .sources import Source
 from .table import Tally
-from .values import is_true, text
+from .values import encoded, flat, is_true, text
 
 SAME_ANTENNA_KM = 1.0
 
@@ -31,11 +31,19 @@ class Sites:
 
 
 def antenna_keys(rows: pa.Table, columns: list[str]) -> pa.Array:
-    """One id from one column or several, such as `LAC-cell`. In several, 01 and 1 are the same number."""
-    if len(columns) == 1:
-        return rows[columns[0]]
-    parts = [pc.replace_substring_regex(text(rows[name]), r"^0+(\d)", r"\1") for name in columns]
-    return pc.if_else(pc.equal(parts[-1], ""), "", pc.binary_join_element_wise(*parts, "-"))
+    """One id from one column or several, such as `LAC-cell`.
+
+    A blank cell makes exporters write the id 12 as 12.0. In several columns, 01 and 1 are one number too.
+    """
+    whole = r"^(\d+)(?:\.0+)?$" if len(columns) == 1 else r"^0*(\d+?)(?:\.0+)?$"
+    parts = [
+        pa.DictionaryArray.from_arrays(codes, pc.replace_substring_regex(ids, whole, r"\1"), safe=False)
+        for codes, ids in (encoded(rows[name]) for name in columns)
+    ]
+    if len(parts) == 1:
+        return parts[0]
+    *_, cell = texts = [flat(part) for part in parts]
+    return pc.if_else(pc.equal(cell, ""), "", pc.binary_join_element_wise(*texts, "-"))
 
 
 def is_tower_table(source: Source) -> bool:

@@ -1,5 +1,6 @@
 """Cells as ids and numbers. Clean columns take one cast; the rest are tidied first."""
 
+import unicodedata
 from contextlib import suppress
 
 import numpy as np
@@ -38,6 +39,14 @@ def text(column: pa.Array) -> pa.Array:
     return pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
 
 
+def identifiers(column: pa.Array) -> pa.Array:
+    """Text in which an accented letter is the same however it was typed."""
+    cells = text(column)
+    if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+        return cells
+    return pa.array([unicodedata.normalize("NFC", cell) for cell in cells.to_pylist()], pa.string())
+
+
 def matches(texts: pa.Array, pattern: str) -> Mask:
     return pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False)
 
@@ -54,7 +63,7 @@ def encoded(column: pa.Array | pa.ChunkedArray) -> tuple[NDArray[np.int32], pa.A
         else column
     )
     coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
-    cells = pa.concat_arrays([text(coded.dictionary), pa.array([""])])
+    cells = pa.concat_arrays([identifiers(coded.dictionary), pa.array([""])])
     return coded.indices.cast(pa.int32()).fill_null(len(cells) - 1).to_numpy(), cells
 
 

@@ -56,9 +56,8 @@ class Dialect:
         core, and keeps reading ahead after it is closed.
         """
         with self.file.open() as raw:
-            stream = (
-                raw if self.encoding == "utf8" else pa.transcoding_input_stream(raw, self.encoding, "utf8")
-            )
+            plain = self.encoding == "utf8"
+            stream = raw if plain else pa.transcoding_input_stream(pa.PythonFile(raw), self.encoding, "utf8")
             block = stream.read(HEAD_BYTES)
             rest = b"".join(block.splitlines(keepends=True)[self.skipped_lines :])
             size = HEAD_BYTES

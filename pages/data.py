@@ -1,0 +1,106 @@
+"""Open data, and see what was understood before any analysis."""
+
+import streamlit as st
+
+from core.dataset import Dataset
+from core.import_report import ImportReport
+from core.ingest.summary import kept_line, time_columns, towers_line
+from core.views.data import data_finding, hour_chart, is_nocturnal, preview_map
+from pages.parts import import_controls, import_state, import_tabs, navigation, state, text
+from pages.parts.figures import show
+
+IN_VIEW = ("timezone", "file_timezone", "swap_lat_lon", "kind")
+STEPS = {
+    "1. Check what was read": "A map, the hours of the day and every dropped row, before any analysis.",
+    "2. Find the patterns": "Each person's activity centres, and the mobilicities: the parts of the city "
+    "that the same people travel through.",
+    "3. Take them to the room": "Tune the settings with others watching, pin maps, and leave with a report.",
+}
+
+
+def welcome() -> None:
+    text.finding("See where people's lives are centred, and how they move through a city")
+    text.aside("Start from a sample or from your own files. They are read by Mobilens and sent nowhere else.")
+    samples, own = st.columns(2, gap="large")
+    with samples:
+        st.subheader("Open a sample", anchor=False)
+        import_controls.samples(described=True)
+    with own:
+        st.subheader("Bring your own data", anchor=False)
+        import_controls.own_data()
+        text.aside(
+            f"{import_controls.FORMATS}. Columns are recognised by name, and you can change every guess."
+        )
+    st.divider()
+    for column, (title, words) in zip(st.columns(3, gap="large"), STEPS.items(), strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            text.aside(words)
+
+
+def sidebar(dataset: Dataset) -> None:
+    attempt = import_state.loaded()
+    if attempt:
+        zone = "From the positions" if attempt.params.timezone else f"{dataset.timezone} (guessed)"
+        kind = f"{dataset.kind} (guessed)" if attempt.params.kind == "auto" else "Automatic"
+        import_controls.guess(attempt, "timezone", "read", zone)
+        import_controls.guess(attempt, "file_timezone", "read")
+        import_controls.guess(attempt, "kind", "read", kind)
+        import_controls.guess(attempt, "swap_lat_lon", "read")
+        with st.expander("More reading settings"):
+            import_controls.other_guesses(attempt, "read", IN_VIEW)
+            import_controls.tower_table(attempt, "read")
+    with st.expander("Open other data", expanded=not attempt):
+        import_controls.own_data()
+        import_controls.samples(described=False)
+
+
+def next_steps(dataset: Dataset) -> None:
+    steps = {"person": "See one person's centres", "cohort": "Compare everyone's centres"}
+    if time_columns(dataset):
+        city = {"mobilicities": "Find the city's mobilicities"}
+        steps = city | steps if dataset.kind == "events" else steps | city
+    with st.container(gap=None):
+        for page, label in steps.items():
+            if (navigation.HERE.parent / f"{page}.py").exists():
+                st.page_link(f"pages/{page}.py", label=f"**{label} →**")
+
+
+def overview(dataset: Dataset) -> None:
+    report = dataset.report or ImportReport(rows_kept=len(dataset.rows))
+    text.finding(data_finding(dataset))
+    unread = [note for note in report.notes if note.startswith("Not read")]
+    guesses = [note for note in report.notes if note not in unread]
+    text.aside(" ".join([f"{dataset.name}.", kept_line(report), *guesses]))
+    if unread:
+        text.caution(" ".join(unread))
+    if report.tower_match_rate < 0.95:
+        text.caution(towers_line(report))
+    left, right = st.columns([5, 3], gap="medium")
+    with left:
+        show(state.remembered("preview", lambda: preview_map(dataset)), key="preview", width=560, height=440)
+    with right:
+        if time_columns(dataset):
+            hours = state.remembered("hours", lambda: hour_chart(dataset))
+            show(hours, key="data_hours")
+            if is_nocturnal(hours):
+                text.caution(
+                    "The night is busier than the day. If the file's times are UTC, set its time zone."
+                )
+            else:
+                text.aside("The grey night hours should be quiet. If not, check the time zones.")
+        next_steps(dataset)
+    import_tabs.show_report(dataset)
+
+
+navigation.enter(__file__)
+with st.container():
+    import_state.run_requested()
+    if failure := import_state.failure():
+        import_controls.question(failure)
+if loaded := state.project().dataset:
+    with st.sidebar:
+        sidebar(loaded)
+    overview(loaded)
+else:
+    welcome()

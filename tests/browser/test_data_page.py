@@ -1,0 +1,66 @@
+import pandas as pd
+import pytest
+
+from pages.parts.import_state import is_own_machine
+from sample_data import SAMPLES
+
+
+@pytest.fixture
+def walk(tmp_path):
+    """Daytime fixes in Shanghai, written in UTC with no zone."""
+    times = pd.date_range("2024-04-13 00:30", periods=240, freq="2min")
+    rows = {"user": "007", "time": times, "lat": [31.2 + n / 5000 for n in range(240)], "lon": 121.45}
+    pd.DataFrame(rows).assign(home_address="1 Secret Street").to_csv(tmp_path / "walk.csv", index=False)
+    return tmp_path / "walk.csv"
+
+
+def test_a_sample_is_one_click_from_a_map(visit):
+    visit.open().click(SAMPLES["gps"].title)
+    assert "fixes of 60 people" in visit.finding
+    assert visit.map_is_drawn()
+
+
+def test_a_wrong_zone_shows_and_is_mended_after_a_page_change(visit, walk):
+    visit.open().upload(walk)
+    assert visit.finding == "240 fixes of 1 person, on 13 April 2024"
+    assert "Asia/Shanghai" in visit.text and "The night is busier" in visit.text
+    assert "Secret" not in visit.page.content()
+    visit.go("Person").go("Data").select("File's time zone", "UTC")
+    assert "read as UTC" in visit.text and "The night is busier" not in visit.text
+
+
+def test_a_failed_import_changes_nothing_and_swapped_columns_take_one_click(visit, walk, tmp_path):
+    swapped = pd.read_csv(walk).head(100).rename(columns={"lat": "lon", "lon": "lat"})
+    swapped.to_csv(tmp_path / "swapped.csv", index=False)
+    visit.open().upload(walk).click_text("Open other data").upload(
+        tmp_path / "swapped.csv", label="GPS traces"
+    )
+    assert "look swapped" in visit.text and visit.finding.startswith("240 fixes")
+    visit.page.get_by_test_id("stMain").get_by_text("Swap latitude and longitude").click()
+    assert visit.settle().finding.startswith("100 fixes")
+
+
+def test_a_log_opened_by_path_asks_for_its_towers(visit, tmp_path):
+    (tmp_path / "log.csv").write_text(
+        "msisdn,datetime,location_id\na,2024-04-13 08:00,1\na,2024-04-13 09:00,2\n"
+    )
+    (tmp_path / "towers.csv").write_text("id,lat,lon\n1,-33.4,-70.6\n2,-33.5,-70.7\n")
+    visit.open().fill("Or the path", str(tmp_path / "log.csv"))
+    assert "needs a tower table" in visit.text
+    visit.upload(tmp_path / "towers.csv", label="Tower table")
+    assert visit.finding.startswith("2 tower events of 1 person")
+
+
+@pytest.mark.parametrize(
+    ("address", "visitor", "headers", "allowed"),
+    [
+        ("127.0.0.1", None, {"host": "localhost:8501"}, True),
+        ("0.0.0.0", None, {"host": "localhost:8501"}, False),
+        (None, None, {"host": "localhost:8501"}, False),
+        ("127.0.0.1", "192.0.2.7", {"host": "localhost:8501"}, False),
+        ("127.0.0.1", None, {"host": "maps.example:8501"}, False),
+        ("127.0.0.1", None, {"host": "localhost:8501", "x-forwarded-for": "192.0.2.7"}, False),
+    ],
+)
+def test_paths_are_offered_only_on_the_servers_own_machine(address, visitor, headers, allowed):
+    assert is_own_machine(address, 8501, visitor, headers) is allowed

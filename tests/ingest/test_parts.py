@@ -1,0 +1,77 @@
+"""Splitting by person changes no row and no count, on threads or on a cluster."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.errors import MobilensError
+from core.ingest import map_people, read, sources
+
+TOWERS = pd.DataFrame({"tower": range(18), "lat": 48 + np.arange(18) / 50, "lon": 2.35})
+
+
+def table(kind):
+    random = np.random.default_rng(0)
+    minutes = pd.to_timedelta(random.integers(0, 60_000 if kind == "check-ins" else 200, 3000), "min")
+    rows = pd.DataFrame({"user": random.integers(0, 40, 3000), "time": pd.Timestamp("2024-05-01") + minutes})
+    tower = random.integers(0, 20, 3000)
+    spot = {"lat": np.where(tower, 48 + tower / 500, np.nan), "lon": 2.35}
+    if kind == "places":
+        return rows[["user"]].assign(**spot, weight=tower % 3)
+    extra = {
+        "events": {"tower": tower},
+        "inline": {"tower": tower, **spot},
+        "stays": {"duration_s": tower, **spot},
+    }
+    return rows.assign(**extra.get(kind, spot))
+
+
+def merged(datasets):
+    rows = pd.concat([each.rows.astype({"person": str}) for each in datasets])
+    return rows.sort_values("person", kind="stable", ignore_index=True)
+
+
+@pytest.mark.parametrize("kind", ["fixes", "check-ins", "stays", "places", "events", "inline"])
+def test_parts_add_up_to_the_whole(monkeypatch, write, tmp_path, kind):
+    path, towers = write("a.csv", table(kind).to_csv(index=False)), TOWERS if kind == "events" else None
+    whole = read(path, towers=towers)
+    monkeypatch.setattr(sources, "BATCH_ROWS", 1)
+    pieces = [table(kind)[start : start + 700] for start in range(0, 3000, 700)]
+    parts, report = map_people(lambda part: part, pieces, towers=towers, parts=5, scratch=tmp_path)
+    assert len(parts) == 5 and sum(len(part.people) for part in parts) == 40
+    assert {(part.kind, part.timezone) for part in parts} == {
+        (kind.replace("inline", "events"), "Europe/Paris")
+    }
+    pd.testing.assert_frame_equal(merged(parts), merged([whole]))
+    assert (report.dropped, report.missing_towers) == (whole.report.dropped, whole.report.missing_towers)
+    assert report.rows_read == 3000 and report.dropped and list(tmp_path.iterdir()) == [path]
+
+
+def test_no_usable_row_in_any_part_is_an_error():
+    with pytest.raises(MobilensError, match="not in the tower table"):
+        map_people(len, [table("events").assign(tower=99)], towers=TOWERS, parts=3)
+
+
+def test_a_cluster_gives_the_same_result_even_when_a_worker_dies(tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    fatal = tmp_path / "died"
+
+    def work(part):
+        if "7" in part.people and not fatal.exists():
+            fatal.write_text(str(os.getpid()))
+            os._exit(1)
+        return os.getpid(), part
+
+    quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **quiet) as cluster:
+        results, report = map_people(
+            work, [table("events")], towers=TOWERS, scheduler=cluster.scheduler_address
+        )
+    whole = read(table("events"), towers=TOWERS)
+    assert os.getpid() not in {int(fatal.read_text()), *(pid for pid, _ in results)}
+    pd.testing.assert_frame_equal(merged([part for _, part in results]), merged([whole]))
+    assert report.dropped == whole.report.dropped
