@@ -3,9 +3,10 @@
 import pandas as pd
 import streamlit as st
 
+from core.views.city.common import counted
 from core.views.city.maps import combined_map, single_map
 from core.views.city.reading import mix_chart
-from core.views.city.words import city_finding, mobilicity_finding
+from core.views.city.words import city_finding, mobilicity_finding, unled_note
 from pages.parts import city_names, city_settings, controls, navigation, state, text
 from pages.parts.city_tabs import CityTabs
 from pages.parts.figures import show
@@ -61,23 +62,21 @@ else:
 with st.container(gap="xsmall"):
     text.aside(
         "A mobilicity is a set of towers that the same people pass on their way. It leads those who "
-        "travel most in it. Click a tower for its mix."
+        f"travel most in it. {unled_note(atlas)} Click a tower for its mix."
     )
-    if atlas.sparse_warning:
-        text.caution(atlas.sparse_warning)
+    city_settings.warn_if_sparse(study, atlas)
     city_names.absent(atlas)
 
-row = pd.Index(atlas.towers["tower"]).get_indexer([scratch.get("city_tower", "")])[0]
+# The mix is open for as long as the map holds the selection.
+selected = "city_map" in st.session_state and any(st.session_state["city_map"].selection.objects.values())
+row = pd.Index(atlas.towers["tower"]).get_indexer([scratch.get("city_tower", "")])[0] if selected else -1
 main, *side = st.columns([2, 1] if row >= 0 else 1)
 with main:
     show(figure, key="city_map", height=430, on_pick=lambda tower: scratch.update(city_tower=tower))
 for column in side:
     with column:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            text.aside(
-                f"{atlas.travel.tower_names.iloc[row]}: {atlas.matrix.tower_people[row]:,} people pass"
-            )
-            st.button("Close", type="tertiary", on_click=scratch.pop, args=("city_tower", None))
+        passing = counted(int(atlas.matrix.tower_people[row]), "person passes", "people pass")
+        text.aside(f"{atlas.travel.tower_names.iloc[row]}: {passing}. Click it again to close.")
         show(mix_chart(atlas, row), key="tower_mix")
 
 CityTabs(dataset, atlas, chosen).show()

@@ -47,8 +47,7 @@ with st.container(gap="xsmall"):
         f"Left: your rank, {atlas.rank}. Right: rank {beside.rank}. Matching mobilicities share a colour. "
         + ("The suggestion is yours to overrule." if survey else "Keep the one that people recognise.")
     )
-    if atlas.sparse_warning:
-        text.caution(atlas.sparse_warning)
+    city_settings.warn_if_sparse(study, atlas)
     city_names.absent(atlas)
 
 for column, each, side in zip(st.columns(2), (atlas, beside), ("left", "right"), strict=True):

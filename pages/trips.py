@@ -34,7 +34,7 @@ with st.sidebar:
 
 def everyone() -> None:
     zones = {f"Zones: {layer.name}": layer for layer in state.project().layers if layer.shape == "areas"}
-    options = [*zones, "Towers"]
+    options = [*zones, "Towers" if dataset.kind == "events" else "Grid cells"]
     with choices:
         help = "To count flows between zones, add them under Context layers."
         between = controls.choice(

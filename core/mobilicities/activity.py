@@ -10,7 +10,7 @@ from .matrix import Matrix
 from .travel import Travel, local_quarters
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-MOST_DATES = 31
+MOST_DATES, LEAST_DAILY_TRIPS = 31, 200
 
 
 def trips_per_person(travel: Travel) -> Ints:
@@ -37,7 +37,7 @@ def event_counts(travel: Travel, matrix: Matrix) -> dict[str, int]:
         "outside the hours or dates": events - chosen,
         "of people with too few events": chosen - read,
         "stationary, or a trip's start or end": read - within,
-        "within trips, but indoors or in another period": within - kept,
+        "within trips, but filtered out": within - kept,
         "waypoints in the matrix": kept,
     }
 
@@ -51,10 +51,10 @@ def trip_statistics(travel: Travel) -> pd.Series:
 
 
 def departures(travel: Travel) -> pd.DataFrame:
-    """Day, weekend, hour, trips and people, by the half hour. A long log is pooled by day of the week."""
+    """Day, weekend, hour, trips and people, by the half hour. A long or thin log is pooled by weekday."""
     day, half_hour = np.divmod(local_quarters(travel.trips["start"], travel.timezone) // 2, 48)
     which, days = pd.factorize(day, sort=True)
-    if len(days) > MOST_DATES:
+    if len(days) > MOST_DATES or len(day) < LEAST_DAILY_TRIPS * len(days):
         which, weekday, names = (day + 3) % 7, np.arange(7), list(WEEKDAYS)
     else:
         weekday, names = (days + 3) % 7, list(pd.to_datetime(days, unit="D").strftime("%a %d %b %Y"))

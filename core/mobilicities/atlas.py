@@ -89,12 +89,16 @@ class Atlas:
     @cached_property
     def whereabouts(self) -> list[str]:
         """Where each one lies from the middle of all travel, to stand in for a name."""
-        lat, lon, everyone = self.towers["lat"], self.towers["lon"], self.matrix.tower_shares
+        lat, lon, town = self.towers["lat"], self.towers["lon"], self.travel.in_town
+        # One that lies mostly out of town is placed by all its towers.
+        weights = np.where((self.weights @ town > 0.5)[:, None], self.weights * town, self.weights)
+        weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-30)
+        everyone = (self.matrix.tower_shares + 1e-12) * town
         plane = np.column_stack(to_plane(lat, lon, mean_position(lat, lon, everyone)))
-        squares, middles = (plane**2).sum(axis=1), self.weights @ plane
-        city = np.sqrt(everyone @ squares)
+        squares, middles = (plane**2).sum(axis=1), weights @ plane
+        city = np.sqrt(np.average(squares, weights=everyone))
         offsets = np.linalg.norm(middles, axis=1)
-        spreads = np.sqrt(np.maximum(self.weights @ squares - offsets**2, 0))
+        spreads = np.sqrt(np.maximum(weights @ squares - offsets**2, 0))
         bearings = np.rint(np.arctan2(middles[:, 1], middles[:, 0]) / (np.pi / 4)).astype(int)
         sides = np.where(offsets <= 0.3 * city, "Centre", np.array(COMPASS)[bearings]).tolist()
         return [
@@ -119,8 +123,7 @@ class Atlas:
         if people >= ENOUGH_PEOPLE * self.rank and typical >= ENOUGH_WAYPOINTS:
             return ""
         return (
-            f"Too little data for rank {self.rank}: {people:,} people have waypoints, which is "
-            f"{people / self.rank:,.0f} a mobilicity, and the typical person has {typical:g}. Under "
-            f"{ENOUGH_PEOPLE} people a mobilicity or {ENOUGH_WAYPOINTS} waypoints a person, a mobilicity may "
-            "be one person's route."
+            f"Too little data for rank {self.rank}: {people:,} people have waypoints, typically {typical:,.0f} "
+            f"each. Under {ENOUGH_PEOPLE * self.rank} people or {ENOUGH_WAYPOINTS} waypoints each, "
+            "a mobilicity may be one person's route, or one tower."
         )

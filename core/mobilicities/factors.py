@@ -24,6 +24,8 @@ _blas = cache(ThreadpoolController)
 
 SAMPLE_A_RANK, LEAST_SAMPLE = 1000, 8000
 POLISH_ITERATIONS = 3
+LEAST_WEIGHT = 0.05
+"""The weights of someone whom the mobilicities describe well add up to about 1."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -40,9 +42,9 @@ class Factors:
 
 
 def main_mobilicity(memberships: Singles) -> Ints:
-    """Each person's heaviest mobilicity, or -1 where none covers any of their towers."""
+    """Each person's heaviest mobilicity, or -1 where none describes their travel."""
     main = memberships.argmax(axis=1)
-    return np.where(memberships[np.arange(len(main)), main] > 1e-6, main, -1)
+    return np.where(memberships[np.arange(len(main)), main] >= LEAST_WEIGHT, main, -1)
 
 
 def descend(shares: csr_array, rank: int, *start: Singles, **options: Any) -> tuple[Singles, Singles]:

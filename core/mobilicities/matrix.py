@@ -58,7 +58,10 @@ def waypoints_matrix(travel: Travel, params: MatrixParams | None = None) -> Matr
         in_period = np.zeros((7, 24), bool)
         in_period[np.ix_(*PERIODS[params.period][::-1])] = True
         used &= in_period.ravel()[travel.waypoint_hours]
-    counts = np.bincount(person[used])
+    counts = np.bincount(person[used], minlength=len(travel.people))
+    if params.min_waypoints > 1:
+        counts[counts < params.min_waypoints] = 0
+        used &= counts[person] > 0
     people = np.flatnonzero(counts)
     starts = np.append(0, counts[people].cumsum()).astype(np.int32 if len(used) < 2**31 else np.int64)
     entries = np.ones(starts[-1], np.float32), tower[used].astype(starts.dtype), starts

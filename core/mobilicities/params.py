@@ -123,6 +123,14 @@ class MatrixParams(Params):
         "Metro words",
         "An indoor tower with one of these words in its name is in a station, and is kept.",
     )
+    min_waypoints: int = setting(
+        1,
+        "Fewest waypoints a person",
+        "Everyone counts equally, so in a small log one person with one waypoint can make a mobilicity. "
+        "Raise this to leave such people out.",
+        low=1,
+        high=10_000,
+    )
     period: str = setting(
         "all",
         "Period",

@@ -67,7 +67,7 @@ def time_profiles(atlas: Atlas) -> tuple[pd.DataFrame, pd.DataFrame]:
         np.arange(len(matrix.people)).repeat(matrix.counts),
         np.ascontiguousarray(atlas.weights.T),
     )
-    mobilicity = _likeliest(rows, codes(tower).astype(np.int64), atlas.factors.memberships, by_tower)
+    mobilicity = _likeliest(rows, codes(tower).astype(np.int64), atlas.shares, by_tower)
 
     def profile(name: str, values: Any, which: Ints, occurrences: Any = 1) -> pd.DataFrame:
         waypoints, people = count_by(person, mobilicity * len(values) + which, atlas.rank * len(values))
@@ -93,11 +93,11 @@ def people_bands(atlas: Atlas, least: int = 10, most_bands: int = 160) -> pd.Dat
     for main in np.flatnonzero(atlas.led):
         shares = atlas.shares[atlas.main == main]
         bands += np.array_split(shares[np.argsort(-shares[:, main])], max(len(shares) // size, 1))
-    people = np.array([len(band) for band in bands])
+    people = np.array([len(band) for band in bands], np.int64)
     table = pd.DataFrame({"first": people.cumsum() - people, "last": people.cumsum(), "people": people})
     return table.loc[table.index.repeat(atlas.rank)].assign(
         mobilicity=np.tile(np.arange(atlas.rank) + 1, len(bands)),
-        share=np.concatenate([band.mean(axis=0, dtype=float) for band in bands]),
+        share=np.ravel([band.mean(axis=0, dtype=float) for band in bands]),
     )
 
 

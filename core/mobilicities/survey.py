@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..errors import MobilensError
 from ..parallel import Progress
+from .atlas import ENOUGH_PEOPLE
 from .factors import check_rank, descend, factorise, highest_rank, side_by_side
 from .matching import cosines, pair_up
 from .matrix import Matrix
@@ -54,8 +55,9 @@ def stability(matrix: Matrix, rank: int, seed: int) -> float:
 def survey_ranks(
     matrix: Matrix, low: int, high: int, seed: int = 0, progress: Progress | None = None
 ) -> Survey:
-    """Suggests the stable rank with the sharpest elbow, or the most stable if none is stable.
+    """Suggests the stable rank with the sharpest elbow.
 
+    If none is stable, it suggests the most stable of those that the log has enough people for.
     Ranks that half of the people cannot support are left out.
     """
     if not 1 <= low <= high <= MOST_RANK:
@@ -77,6 +79,7 @@ def survey_ranks(
     ranks = pd.DataFrame({"relative_error": error, "elbow": gain / gain.shift(-1)}).loc[low:high]
     ranks.insert(1, "stability", stabilities)
     stable = ranks[ranks["stability"] >= STABLE]
-    best = stable["elbow"].fillna(1).idxmax() if len(stable) else ranks["stability"].idxmax()
+    affordable = ranks.loc[: max(low, len(matrix.people) // ENOUGH_PEOPLE)]
+    best = stable["elbow"].fillna(1).idxmax() if len(stable) else affordable["stability"].idxmax()
     ranks = ranks.assign(suggested=ranks.index == best).reset_index(names="rank")
     return Survey(ranks=ranks, matrix_params=matrix.params, seed=seed, people=len(matrix.people))

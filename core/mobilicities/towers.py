@@ -1,6 +1,7 @@
 """What follows from the tower table alone: spacing, indoor towers and the area that each one covers."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,9 +27,14 @@ def spacing_km(towers: pd.DataFrame) -> Floats:
     Two sites are direct neighbours if no other is nearer to the point midway (the Gabriel graph).
     Unlike the nearest neighbour, this is not fooled by masts that stand in clumps.
     """
+    return _spacing_km(_positions(towers).round(3).tobytes())
+
+
+@lru_cache(maxsize=4)  # every part of a log, and every day looked at, has the same towers
+def _spacing_km(positions: bytes) -> Floats:
     from scipy.spatial import KDTree
 
-    sites, site = np.unique(_positions(towers).round(3), axis=0, return_inverse=True)
+    sites, site = np.unique(np.frombuffer(positions).reshape(-1, 3), axis=0, return_inverse=True)
     tree = KDTree(sites)
     km, others = tree.query(sites, np.arange(min(CANDIDATES, len(sites))) + 1)
     to_midway = tree.query((sites[:, None] + sites[others]) / 2)[0]

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..dataset import microseconds, person_offsets
-from ..geo import Ints
+from ..dataset import codes, microseconds, person_offsets
+from ..geo import Ints, distance_km
 from .params import GridParams, TripParams
 
 HOUR = 3_600_000_000
 QUARTER_HOUR = HOUR // 4
+FAR_KM, FAR_SHARE = 100, 0.25
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,6 +44,14 @@ class Travel:
         """Each waypoint's local hour of the week, from Monday 00:00."""
         # 1970 began on a Thursday.
         return ((local_quarters(self.waypoints["time"], self.timezone) // 4 + 72) % 168).astype(np.uint8)
+
+    @cached_property
+    def in_town(self) -> Any:
+        """The towers in use, less those of a few long journeys, which would shrink the city to a dot."""
+        passed = np.bincount(codes(self.waypoints["tower"]), minlength=len(self.towers))
+        lat, lon, people = (self.towers[column].to_numpy() for column in ("lat", "lon", "people"))
+        far = distance_km(lat, lon, lat[people.argmax()], lon[people.argmax()]) > FAR_KM
+        return (people > 0) & ~(far & (passed[far].sum() < FAR_SHARE * passed.sum()))
 
     @cached_property
     def tower_names(self) -> pd.Series:

@@ -1,5 +1,6 @@
 """Trip detection over a whole log. Each person's result depends on their own events and the towers only."""
 
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -19,9 +20,14 @@ BATCH_EVENTS = 400_000
 MINUTE = 60_000_000
 
 
+def local_span(times: Ints, timezone: str) -> tuple[date, date]:
+    first, last = instants(np.array([times.min(), times.max()])).tz_convert(timezone).date
+    return first, last
+
+
 def day_windows(times: Ints, timezone: str, params: TripParams) -> tuple[pd.DatetimeIndex, Ints, Ints]:
     """The chosen local dates that the times span, and the instants at which each opens and closes."""
-    first, last = instants(np.array([times.min(), times.max()])).tz_convert(timezone).date
+    first, last = local_span(times, timezone)
     dates = pd.date_range(max(first, params.dates[0]), min(last, params.dates[1]), unit="us")
 
     def at_hour(hour: int) -> Ints:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from core.dataset import Dataset
+from core.dataset import Dataset, rows_of
 from core.mobilicities.params import TripParams
 from core.mobilicities.person_day import days_of, read_person_day
 from core.mobilicities.study import MobilicitiesStudy
@@ -26,10 +26,16 @@ class Draft:
 def one_day(study: MobilicitiesStudy, dataset: Dataset, sidebar: st.delta_generator.DeltaGenerator) -> None:
     draft = state.visitor().scratch.setdefault("trip_draft", Draft(study.trip_params))
     draft.params = replace(study.trip_params, **{name: getattr(draft.params, name) for name in MAIN + OTHERS})
+    trips = study.travel.trips if study.travel else None
+    if trips is not None and len(trips):
+        state.visitor().scratch.setdefault("person", trips["person"].iloc[0])
     with sidebar:
         person = people.picker(dataset)
         days = days_of(dataset, person, draft.params)
         fullest = max(days, key=lambda date: days[date].stop - days[date].start, default=None)
+        if trips is not None and len(own := rows_of(trips, person)):
+            busiest = own["start"].dt.tz_convert(dataset.timezone).dt.strftime("%Y-%m-%d").mode()[0]
+            fullest = busiest if busiest in days else fullest
         date = controls.choice(st.selectbox, "Day", key="trip_day", default=fullest, options=list(days))
         controls.settings(draft, "params", *MAIN)
         st.button(

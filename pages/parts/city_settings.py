@@ -3,16 +3,21 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from core.dataset import Dataset
+from core.dataset import Dataset, microseconds
+from core.mobilicities.atlas import Atlas
 from core.mobilicities.grid import has_times
 from core.mobilicities.study import MobilicitiesStudy
+from core.mobilicities.trips import local_span
 from core.parallel import Progress
 
-from . import controls, state
+from . import controls, state, text
+
+STEADY_WAYPOINTS = 10
 
 
 def need_log(purpose: str) -> tuple[Dataset, MobilicitiesStudy]:
@@ -39,16 +44,28 @@ def detect(study: MobilicitiesStudy, dataset: Dataset) -> None:
             study.trips(dataset, advance)
 
 
+def warn_if_sparse(study: MobilicitiesStudy, atlas: Atlas) -> None:
+    if not atlas.sparse_warning:
+        return
+    thin = int((atlas.matrix.counts < STEADY_WAYPOINTS).sum())
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        text.caution(atlas.sparse_warning)
+        if thin and len(atlas.matrix.people) - thin >= atlas.rank:
+            st.button(
+                f"Leave out the {thin:,} with under {STEADY_WAYPOINTS}",
+                on_click=partial(controls.change, study, "matrix_params", min_waypoints=STEADY_WAYPOINTS),
+            )
+
+
 def filters(study: MobilicitiesStudy, dataset: Dataset) -> None:
     panel = st.expander("Filters and settings", key="city_filters", on_change="rerun")
     if not panel.open:
         return
     with panel:
-        controls.settings(study, "matrix_params", "period")
+        controls.settings(study, "matrix_params", "period", "min_waypoints")
         help = "Events outside these local hours are left out."
         controls.span(study, "trip_params", "first_hour", "last_hour", label="Hours", help=help)
-        for name in ("first_date", "last_date"):
-            _date_input(study, name)
+        _dates(study, dataset)
         controls.settings(study, "trip_params", "min_events")
         if dataset.kind == "events":
             controls.settings(study, "matrix_params", "drop_indoor", "indoor_words", "metro_words")
@@ -57,14 +74,18 @@ def filters(study: MobilicitiesStudy, dataset: Dataset) -> None:
         controls.settings(study, "factor_params", "seed")
 
 
-def _date_input(study: MobilicitiesStudy, name: str) -> None:
-    def write(day: Any) -> None:
-        controls.change(study, "trip_params", **{name: day.isoformat() if day else ""})
-
-    def clearable(label: str, **options: Any) -> Any:
-        return st.date_input(label, value=None, min_value=date(1970, 1, 1), format="YYYY-MM-DD", **options)
-
-    held, label = getattr(study.trip_params, name), study.trip_params.specs()[name].label
-    controls.bound(
-        clearable, label, key=f"city.{name}", value=date.fromisoformat(held) if held else None, write=write
+def _dates(study: MobilicitiesStudy, dataset: Dataset) -> None:
+    """The data's own first and last dates stand for no limit."""
+    first, last = state.remembered(
+        "dates", lambda: local_span(microseconds(dataset.rows["time"]), dataset.timezone)
     )
+    for name, end, held in zip(
+        ("first_date", "last_date"), (first, last), study.trip_params.dates, strict=True
+    ):
+
+        def write(day: date, name: str = name, end: date = end) -> None:
+            controls.change(study, "trip_params", **{name: "" if day == end else day.isoformat()})
+
+        label, value = study.trip_params.specs()[name].label, min(max(held, first), last)
+        limits: dict[str, Any] = {"min_value": first, "max_value": last, "format": "YYYY-MM-DD"}
+        controls.bound(st.date_input, label, key=f"city.{name}", value=value, write=write, **limits)

@@ -60,3 +60,12 @@ def test_detection_settings_are_tried_on_one_day_before_everyone(visit):
     assert "not yet applied" in visit.text
     assert visit.click_text("Everyone").finding == everyone
     assert visit.click_text("One day").click("Apply to everyone").click_text("Everyone").finding != everyone
+
+
+def test_a_thin_real_log_reaches_a_map_with_a_warning_and_a_way_on(visit, shared):
+    visit.open().upload(shared / "towers" / "hangzhou_movr.csv").go("Mobilicities")
+    assert "Too little data for rank 8" in visit.text
+    assert visit.map_is_drawn()
+    before = visit.finding
+    assert visit.click("Leave out the").click_text("Filters and settings").finding != before
+    assert visit.page.get_by_role("spinbutton", name="Fewest waypoints").input_value() == "10"

@@ -34,6 +34,16 @@ def test_the_matrix_is_the_papers_formula(travel, period):
     assert travel.people["person"].iloc[matrix.people].tolist() == expected.index.tolist()
 
 
+def test_people_with_few_waypoints_can_be_left_out(travel, atlas):
+    matrix, enough = waypoints_matrix(travel, MatrixParams(min_waypoints=40)), atlas.matrix.counts >= 40
+    assert 0 < len(matrix.people) == enough.sum() < len(enough)
+    np.testing.assert_array_equal(matrix.shares.toarray(), atlas.matrix.shares.toarray()[enough])
+
+
+def test_a_trace_of_weight_leads_nobody():
+    assert factors.main_mobilicity(np.array([[0.2, 0.7], [0.001, 0], [0, 0]])).tolist() == [1, -1, -1]
+
+
 def test_indoor_towers_go_by_column_or_whole_word_and_stations_stay():
     names = ["MALL_PLAZA", "Smallwood", "Metro Mall", "Metropolitan Hospital", None, "C++ (lab)"]
     towers = pd.DataFrame(

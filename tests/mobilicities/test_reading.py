@@ -146,11 +146,11 @@ def test_people_are_led_by_their_planted_pattern(atlas, log, planted):
     assert pair["people"] == ((atlas.main == main) & (atlas.shares[:, other] >= 0.2)).sum()
 
 
-def test_lineage_conserves_people(study):
+def test_lineage_counts_people_between_main_mobilicities(study):
     low, high = study.atlas(None, rank=4), study.atlas(None, rank=5)
     flows = lineage([low, high])
-    np.testing.assert_allclose(flows.groupby("source")["people"].sum(), low.led, atol=2)
-    np.testing.assert_allclose(flows.groupby("target")["people"].sum(), high.led, atol=2)
+    pairs = pd.DataFrame({"source": low.main + 1, "target": high.main + 1}).query("source > 0 and target > 0")
+    assert flows.set_index(["source", "target"])["people"].to_dict() == pairs.value_counts().to_dict()
 
 
 def test_activity_spaces_join_by_id(atlas):

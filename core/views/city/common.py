@@ -10,7 +10,7 @@ from ...geo import Ints
 from ...mobilicities.atlas import Atlas
 from ...mobilicities.travel import Travel
 from .. import marks
-from ..colours import FAINT, category
+from ..colours import GREY, category
 from ..figure import Bounds, Key, Layer
 
 OWN_COLOUR = alt.Color("colour:N", scale=None)
@@ -48,7 +48,7 @@ def heaviest(values: Any, most: int) -> Ints:
 
 def frame(travel: Travel) -> Bounds:
     """The same at every rank, so that a map keeps its pan and zoom. A few far towers do not stretch it."""
-    seen = travel.towers[travel.towers["people"] > 0]
+    seen = travel.towers[travel.in_town]
     return marks.bounds_of(seen["lat"], seen["lon"], outliers=0.004)
 
 
@@ -58,7 +58,7 @@ def backdrop(travel: Travel, but: Ints | None = None) -> Layer:
     people[[] if but is None else but] = 0
     towers = travel.towers.iloc[heaviest(people, BACKDROP_TOWERS)]
     return marks.points(
-        "towers", towers["lat"], towers["lon"], people=towers["people"], colour=FAINT, size=1.3, opacity=0.55
+        "towers", towers["lat"], towers["lon"], people=towers["people"], colour=GREY, size=1.2, opacity=0.4
     )
 
 

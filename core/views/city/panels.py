@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...geo import Floats, to_plane
 from ...mobilicities.atlas import Atlas
-from ..colours import ACCENT, CONTRAST, FAINT
+from ..colours import ACCENT, CONTRAST, GREY
 from ..figure import Chart, chart, source
 from .common import OWN_COLOUR, colours, frame, heaviest, period_words
 
@@ -26,7 +26,9 @@ def _panels(
     middle = ((south + north) / 2, (west + east) / 2)
     x, y = to_plane(atlas.towers["lat"], atlas.towers["lon"], middle)
     reach = 1.04 * float(np.abs(to_plane([south, north], [west, east], middle)).max())
-    inside = np.maximum(np.abs(x), np.abs(y)) <= reach
+    out = np.maximum(np.abs(x), np.abs(y))
+    reach = max(reach, 1.04 * float(out[values.argmax(axis=1)].max()))  # so that no panel is empty
+    inside = out <= reach
     step, seen = 2 * reach / BACKDROP_STEPS, atlas.towers["people"].to_numpy()
     ground = pd.DataFrame({"x": np.rint(x / step) * step, "y": np.rint(y / step) * step, "people": seen})
     ground = ground[inside & (seen > 0)].groupby(["x", "y"], as_index=False).max()
@@ -42,7 +44,7 @@ def _panels(
         )
         dots = {"x": x[rows], "y": y[rows], "people": people[panel, rows], "colour": colour[panel, rows]}
         area = np.maximum(values[panel, rows] / largest * (side / 14) ** 2, 2)
-        both = [ground.assign(colour=FAINT, area=3.0), pd.DataFrame(dots).assign(area=area)]
+        both = [ground.assign(colour=f"{GREY}80", area=3.0), pd.DataFrame(dots).assign(area=area)]
         tables.append(pd.concat(both).assign(panel=panel, label=label))
     scale = alt.Scale(domain=[-reach, reach], nice=False)
     header = alt.Header(labelLimit=side, labelPadding=2, labelFontWeight=600)

@@ -29,7 +29,7 @@ def towers_chart(atlas: Atlas, mobilicity: int, distinctive: float) -> Chart:
     drawing = base.mark_bar(color=GREY, opacity=0.35).encode(alt.X("everyone:Q", title=title, axis=PERCENT))
     drawing += base.mark_bar(color=str(colours(atlas)[mobilicity])).encode(x="weight:Q")
     return chart(
-        drawing.properties(height=370),
+        drawing.properties(height=21 * len(rows) + 70),
         {"towers": rows},
         title=f"{atlas.labels[mobilicity]}: {'most distinctive' if distinctive > 0.5 else 'busiest'} towers",
         alt=f"Bar chart of tower weights, led by {', '.join(name[:3])}.",
@@ -151,7 +151,9 @@ def spaces_charts(atlas: Atlas, spaces: pd.DataFrame) -> tuple[Chart, Chart]:
     shares = base.mark_circle(size=110, opacity=1).encode(share) + base.mark_rule(size=2).encode(
         x="low:Q", x2="high:Q"
     )
-    radii = base.mark_bar().encode(alt.X("median_radius_km:Q", title="Median radius of gyration (km)"))
+    radii = base.mark_bar().encode(
+        alt.X("median_radius_km:Q", title="Median radius of gyration (km)", axis=alt.Axis(tickCount=5))
+    )
     return (
         chart(
             shares.properties(height=height),

@@ -15,7 +15,7 @@ from ..figure import Chart, Key, Map, chart, source
 from .common import backdrop, frame
 
 HEIGHT = 220
-MOST_FLOWS = 250
+MOST_FLOWS, MOST_DAYS = 250, 200
 DAY_KINDS = alt.Color(
     "kind:N",
     scale=alt.Scale(domain=["Monday to Friday", "Weekend"], range=[ACCENT, CONTRAST]),
@@ -40,7 +40,11 @@ def funnel_chart(travel: Travel, matrix: Matrix) -> Chart:
 
 
 def events_chart(travel: Travel) -> Chart:
-    days = travel.days.assign(kind=_kinds(pd.to_datetime(travel.days["date"]).dt.day_of_week >= 5))
+    days = travel.days
+    calendar = pd.date_range(days["date"].min(), days["date"].max()).strftime("%Y-%m-%d")
+    if len(calendar) <= MOST_DAYS:  # so that silent days show
+        days = days.set_index("date").reindex(calendar, fill_value=0).reset_index(names="date")
+    days = days.assign(kind=_kinds(pd.to_datetime(days["date"]).dt.day_of_week >= 5))
     axis = alt.Axis(
         labelAngle=0, labelOverlap=True, labelSeparation=12, ticks=False, labelExpr="slice(datum.value, 5)"
     )

@@ -19,6 +19,11 @@ def city_finding(atlas: Atlas) -> str:
     )
 
 
+def unled_note(atlas: Atlas) -> str:
+    unled = int((atlas.main < 0).sum())
+    return f"{unled / len(atlas.main):.0%} of people fit none." if unled >= 0.02 * len(atlas.main) else ""
+
+
 def mobilicity_finding(atlas: Atlas, mobilicity: int) -> str:
     led, weights = int(atlas.led[mobilicity]), np.sort(atlas.weights[mobilicity])[::-1]
     towers = counted(int((weights.cumsum() < weights.sum() / 2).sum()) + 1, "tower")
@@ -39,7 +44,7 @@ def ranks_finding(first: Atlas, second: Atlas) -> str:
 
 def survey_finding(survey: Survey) -> str:
     if not survey.is_stable:
-        return f"No rank is stable in this log; rank {survey.suggestion} comes closest"
+        return f"No rank is stable in this log, so keep it low: rank {survey.suggestion}"
     return f"The survey suggests rank {survey.suggestion}: it is stable, and the error bends most there"
 
 
