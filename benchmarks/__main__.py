@@ -7,9 +7,11 @@ from typing import get_args
 from .harness import HEADER, Size
 
 STAGES = [
+    "reading",
     "mobilicities",
     "stays",
     "centres",
+    "pages",
 ]
 
 if __name__ == "__main__":

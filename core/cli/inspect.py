@@ -89,4 +89,4 @@ def _lines(facts: dict[str, Any], report: ImportReport, people: pd.DataFrame) ->
     yield from (*report.notes, "")
     yield from people.head(LISTED_PEOPLE).to_string(index=False).splitlines()
     if len(people) > LISTED_PEOPLE:
-        yield f"and {len(people) - LISTED_PEOPLE:,} more, with a median of {people['rows'].median():,.0f} rows a person"
+        yield f"and {len(people) - LISTED_PEOPLE:,} more; the median is {people['rows'].median():,.0f} rows"

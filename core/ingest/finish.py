@@ -5,17 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..dataset import MICROSECONDS, Dataset, Kind, instants
 from ..geo import distance_km
-from ..import_report import EXAMPLES, MISSING_TOWER, ImportReport
+from ..import_report import MISSING_TOWER, ImportReport
 from . import limits
 from .convert import LENGTH
 from .jumps import find_jumps
 from .order import sorted_rows
 from .params import ReadParams
-from .table import Tally
+from .rows import Rows
 from .towers import Sites
 from .zones import readings, to_instants
 
@@ -34,67 +33,11 @@ class Context:
     may_be_check_ins: bool
 
 
-class _Rows:
-    """Columns as arrays, with ids as codes into sorted names."""
-
-    def __init__(self, batches: list[pa.Table]) -> None:
-        self.tally = Tally()
-        self.names: dict[str, pd.Index] = {}
-        self.columns: dict[str, np.ndarray] = {}
-        for name in batches[0].column_names:
-            if all(name in batch.column_names for batch in batches):
-                self._add(name, [chunk for batch in batches for chunk in batch[name].chunks])
-
-    def _add(self, name: str, chunks: list[pa.Array]) -> None:
-        if not pa.types.is_dictionary(chunks[0].type):
-            self.columns[name] = np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in chunks])
-            return
-        merged = pc.dictionary_encode(pa.concat_arrays([chunk.dictionary for chunk in chunks]))
-        order = pc.sort_indices(merged.dictionary).to_numpy()
-        rank = np.empty(len(order), np.int32)
-        rank[order] = np.arange(len(order))
-        ranks = np.split(
-            rank[merged.indices.to_numpy()], np.cumsum([len(each.dictionary) for each in chunks])
-        )
-        self.columns[name] = np.concatenate(
-            [ranks[n][each.indices.to_numpy()] for n, each in enumerate(chunks)]
-        )
-        self.names[name] = pd.Index(merged.dictionary.take(order).to_pandas(), dtype="str")
-
-    def __getitem__(self, name: str) -> np.ndarray:
-        return self.columns[name]
-
-    def keep(self, rows: np.ndarray) -> None:
-        for name, column in self.columns.items():
-            self.columns[name] = column[rows]
-
-    def count(self, reason: str, rows: np.ndarray) -> None:
-        self.tally.drop(reason, len(rows), map(self._describe, rows[:EXAMPLES]))
-
-    def drop(self, reason: str, faulty: np.ndarray) -> None:
-        if faulty.any():
-            self.count(reason, np.flatnonzero(faulty))
-            self.keep(~faulty)
-
-    def _describe(self, row: int) -> str:
-        cells = {name: column[row] for name, column in self.columns.items()}
-        cells |= {name: names[cells[name]] for name, names in self.names.items()}
-        cells |= {name: instants(self[name][[row]])[0] for name in ("time", "end") if name in cells}
-        return ", ".join(f"{name}: {cell}" for name, cell in cells.items())
-
-    def categorical(self, name: str) -> pd.Categorical:
-        """With only the ids that still have rows."""
-        used = np.zeros(len(self.names[name]), bool)
-        used[self[name]] = True
-        codes = self[name] if used.all() else (np.cumsum(used, dtype=np.int32) - 1)[self[name]]
-        return pd.Categorical.from_codes(codes, self.names[name][used], validate=False)
-
-
 def finish(batches: list[pa.Table], context: Context) -> tuple[Dataset | None, ImportReport]:
     """The dataset is None if no row is left. Empties `batches`, to free their memory."""
     if not sum(map(len, batches)):
         return None, ImportReport()
-    rows, kind = _Rows([batch for batch in batches if len(batch)]), context.kind
+    rows, kind = Rows([batch for batch in batches if len(batch)]), context.kind
     batches.clear()
     if kind != "places":
         _localise(rows, context.params.file_timezone or context.timezone)
@@ -119,7 +62,7 @@ def finish(batches: list[pa.Table], context: Context) -> tuple[Dataset | None, I
     return replace(dataset, report=report), report
 
 
-def _localise(rows: _Rows, zone: str) -> None:
+def _localise(rows: Rows, zone: str) -> None:
     naive, time = rows.columns.pop("time_naive"), rows["time"]
     if naive.any():
         at = slice(None) if naive.all() else naive
@@ -132,7 +75,7 @@ def _localise(rows: _Rows, zone: str) -> None:
         end[form == LENGTH] += time[form == LENGTH]
 
 
-def _match_towers(rows: _Rows, sites: Sites) -> None:
+def _match_towers(rows: Rows, sites: Sites) -> None:
     keys = rows.names["tower"]
     tower = sites.tower_of.reindex(keys, fill_value=-1).to_numpy(np.int32)
     if (tower < 0).any():
@@ -144,7 +87,7 @@ def _match_towers(rows: _Rows, sites: Sites) -> None:
     rows.columns["tower"], rows.names["tower"] = tower[rows["tower"]], pd.Index(sites.towers["tower"])
 
 
-def _sort(rows: _Rows) -> None:
+def _sort(rows: Rows) -> None:
     """A places table's repeated rows are records of their place, so they all stay."""
     timed = "time" in rows.columns
     others = [
@@ -157,7 +100,7 @@ def _sort(rows: _Rows) -> None:
         rows.keep(order)
 
 
-def _sparse(rows: _Rows) -> bool:
+def _sparse(rows: Rows) -> bool:
     """Most rows are over half an hour apart, and few repeat the position before them."""
     later = np.flatnonzero(rows["person"][1:] == rows["person"][:-1]) + 1
     later = later[:: max(len(later) // 50_000, 1)]
@@ -167,7 +110,7 @@ def _sparse(rows: _Rows) -> bool:
     return bool(np.mean(km < 0.05) < 0.25)
 
 
-def _check_places(rows: _Rows) -> None:
+def _check_places(rows: Rows) -> None:
     for person in np.flatnonzero(np.bincount(rows["person"]) > limits.PLACES_PER_PERSON):
         own = slice(*np.searchsorted(rows["person"], [person, person + 1]))
         places = len(pd.unique(rows["lat"][own] + 1j * rows["lon"][own]))
@@ -176,7 +119,7 @@ def _check_places(rows: _Rows) -> None:
         )
 
 
-def _frame(rows: _Rows, kind: Kind, towers: pd.DataFrame | None) -> pd.DataFrame:
+def _frame(rows: Rows, kind: Kind, towers: pd.DataFrame | None) -> pd.DataFrame:
     table = {"person": rows.categorical("person")}
     for name, shown in (("time", "start" if kind == "stays" else "time"), ("end", "end")):
         if name in rows.columns:

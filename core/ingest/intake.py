@@ -85,7 +85,7 @@ class Intake:
         unplaced = [plan for plan in self.plans if not plan.placed]
         if unplaced and not sources:
             log = unplaced[0]
-            question = f"{log.source.name} names towers in {log.roles['tower']}, but needs a tower table to place them."
+            question = f"{log.source.name} needs a tower table to place the ids in {log.roles['tower']}."
             raise NeedsSetting(question, "towers", "FILE")
         for source in sources:
             if not unplaced:

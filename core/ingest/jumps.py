@@ -56,7 +56,7 @@ def mark_jumps(offsets: Ints, time: Ints, lat: Floats, lon: Floats, kmh: float, 
 def find_jumps(person: np.ndarray, time: Ints, lat: Floats, lon: Floats, kmh: float) -> Mask:
     jumps = np.zeros(len(time), bool)
     offsets = np.concatenate([[0], np.flatnonzero(person[1:] != person[:-1]) + 1, [len(time)]])
-    frozen = [each.view() for each in (time, lat, lon)]
+    frozen: list[np.ndarray] = [each.view() for each in (time, lat, lon)]
     for each in frozen:  # Numba compiles apart for arrays that are read-only, as Arrow's are
         each.flags.writeable = False
     mark_jumps(offsets, frozen[0], frozen[1], frozen[2], float(kmh), jumps)

@@ -25,34 +25,36 @@ ROLES = {
 
 _NAMES = {
     "person": """person personid userid user uid individuallocalidentifier individualid individual msisdn
-        subscriberid subscriber callerid imsi deviceid device participantid participant respondentid respondent
-        subjectid subject identifier maid adid advertiserid advertisingid caid useridhash userhash hashedid
-        phoneid customerid clientid username usuario idusuario persona idpersona utilisateur nutzer pid animalid
-        agentid vehicleid taxiid driverid tracker trackerid taglocalidentifier imei caller""",
+        subscriberid subscriber callerid imsi deviceid device participantid participant respondentid
+        respondent subjectid subject identifier maid adid advertiserid advertisingid caid useridhash
+        userhash hashedid phoneid customerid clientid username usuario idusuario persona idpersona
+        utilisateur nutzer pid animalid agentid vehicleid taxiid driverid tracker trackerid
+        taglocalidentifier imei caller""",
     "maybe_person": "id name trajectoryid trajid trackid tid",
-    "time": """timestamp datetime trackedat time timestamputc datetimeutc utctimestamp utcdatetime utctime timeutc
-        unixtimestamp unixtime epoch timestampms epochms eventtime eventtimestamp recordedat locationat checkintime
-        fechahora datahora zeitstempel horodatage ts t times hora heure uhrzeit zeit localtimestamp localdatetime
-        localtime datetimelocal timelocal createdat""",
+    "time": """timestamp datetime trackedat time timestamputc datetimeutc utctimestamp utcdatetime utctime
+        timeutc unixtimestamp unixtime epoch timestampms epochms eventtime eventtimestamp recordedat
+        locationat checkintime fechahora datahora zeitstempel horodatage ts t times hora heure uhrzeit zeit
+        localtimestamp localdatetime localtime datetimelocal timelocal createdat""",
     "start": """start starttime startedat startdatetime starttimestamp arrival arrivaltime arrivedat begin
         begintime tstart timestart inicio""",
     "date": "date startdate day days fecha datum data dia localdate eventdate calldate",
-    "end": """end endtime finishedat endedat leavingdatetime enddatetime endtimestamp departure departuretime
-        leftat stoptime tend timeend fin""",
+    "end": """end endtime finishedat endedat leavingdatetime enddatetime endtimestamp departure
+        departuretime leftat stoptime tend timeend fin""",
     "end_date": "enddate",
     "duration": "duration dwell dwelltime stayduration duracion",
-    "lat": "lat latitude locationlat latitud breitengrad breite latitudee7 gpslat gpslatitude y northing ycoord",
-    "lon": """lon lng longitude long locationlong longitud langengrad lange longitudee7 gpslon gpslng gpslongitude
-        x easting xcoord""",
+    "lat": """lat latitude locationlat latitud breitengrad breite latitudee7 gpslat gpslatitude y northing
+        ycoord""",
+    "lon": """lon lng longitude long locationlong longitud langengrad lange longitudee7 gpslon gpslng
+        gpslongitude x easting xcoord""",
     "tower_lat": "celllat towerlat antennalat sitelat celllatitude towerlatitude antennalatitude",
-    "tower_lon": """celllng celllon towerlon towerlng antennalon antennalng sitelon celllongitude towerlongitude
-        antennalongitude""",
+    "tower_lon": """celllng celllon towerlon towerlng antennalon antennalng sitelon celllongitude
+        towerlongitude antennalongitude""",
     "geometry": "geometry geom wkt thegeom point latlng latlon coordinates position",
     "weight": "weight timespent visits nvisits visitcount peso count frequency",
     "place": "place placeid venueid venue poi poiid",
     "tower_or_place": "loc locationid location",
-    "tower": """tower towerid antennaid antenna callerantenna cellid cell ci cid eci cgi ecgi celltower celltowerid
-        btsid bts siteid site antena idantena torre celda""",
+    "tower": """tower towerid antennaid antenna callerantenna cellid cell ci cid eci cgi ecgi celltower
+        celltowerid btsid bts siteid site antena idantena torre celda""",
     "area": "lac area tac lacid",
     "net": "mnc net",
     "mcc": "mcc",

@@ -31,7 +31,7 @@ def to_degrees(x: Floats, y: Floats, crs: str) -> tuple[Floats, Floats]:
     import pyproj
 
     system = coordinate_system(crs)
-    pyproj.network.set_network_enabled(False)
+    pyproj.network.set_network_enabled(False)  # type: ignore[attr-defined]
     try:
         return pyproj.Transformer.from_crs(system, 4326, always_xy=True).transform(x, y)
     except pyproj.exceptions.ProjError as error:
@@ -98,7 +98,7 @@ def wrapped(lon: Floats) -> Floats:
 
 
 def check_degrees(lat: Floats, lon: Floats, name: str, plane_names: bool) -> None:
-    """Refuse a table whose positions are, as a whole, swapped or not degrees. Stray rows are dropped later."""
+    """Refuse positions that are, as a whole, swapped or not degrees. Stray rows are dropped later."""
     given = ~(np.isnan(lat) | np.isnan(lon) | ((lat == 0) & (lon == 0)))
     lat, lon = lat[given], lon[given]
     outside = (np.abs(lat) > 90) | (lon < -180) | (lon > (180 if plane_names else 360))
@@ -110,7 +110,8 @@ def check_degrees(lat: Floats, lon: Floats, name: str, plane_names: bool) -> Non
             f"Latitude and longitude look swapped in {name}, as in {example}.", "swap_lat_lon", ""
         )
     raise NeedsSetting(
-        f"The positions in {name}, such as {example}, are not degrees. Which coordinate system (CRS) are they in?",
+        f"The positions in {name}, such as {example}, are not degrees."
+        " Which coordinate system (CRS) are they in?",
         "crs",
         "EPSG:CODE",
     )

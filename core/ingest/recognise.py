@@ -128,13 +128,16 @@ def _fixed(source: Source, roles: dict[str, str], tower: str) -> bool:
     """Whether positions belong to the towers, not to phones that also logged their cell."""
     key = [tower, *(roles[role] for role in TOWER_KEY[:3] if role in roles)]
     cells = pd.DataFrame({name: source.cells(name) for name in [*key, roles.get("lat") or roles["geometry"]]})
-    return len(cells.drop_duplicates()) <= 1.2 * len(cells[key].drop_duplicates())
+    towers = len(cells[key].drop_duplicates())
+    numbers_rows = towers == len(cells) > 200 and "tower" not in roles
+    return len(cells.drop_duplicates()) <= 1.2 * towers and not numbers_rows
 
 
 def _repeating_id(source: Source, taken: set[str]) -> str:
     """A column such as `id` names people only if different rows share a value."""
     candidates = [name for name in named("maybe_person", source.columns) if name not in taken]
     if candidates:
+        source = Source(source.tables[:1])  # row numbers start again in each file
         rows = pd.DataFrame({name: source.cells(name) for name in source.columns}).drop_duplicates()
         for name in candidates:
             if (ids := rows[name][rows[name] != ""]).nunique() < 0.999 * len(

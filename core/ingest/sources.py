@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 from urllib.parse import unquote
 
 import pandas as pd
@@ -22,7 +23,7 @@ from .readers.frames import from_frame
 from .table import Table, Tally
 from .values import flat, text
 
-Input = str | PathLike[str] | pd.DataFrame
+Input: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 OWNER = "\0owner"
 """The column that says whose file a row came from."""
@@ -127,6 +128,8 @@ def _with_owners(tables: list[Table], rule: str) -> list[Table]:
         name = table.file.plain_name
         top = name.stem if table.file.named_by_user else name.parts[0]
         folders = [part for part in name.parent.parts if "=" not in part]
+        if table.file.named_by_user and (rule == "folder" or stems[name.stem] > 1):
+            folders = [table.file.path.resolve().parent.name]
         if rule == "input":
             return tables[0].file.plain_name.parts[0].rsplit(".", 1)[0]
         if rule != "auto":

@@ -21,7 +21,8 @@ _STAMP = (
     r"(?:[t ,_:]+(?:at )?(?P<h>\d{1,2})[:.h]?(?P<m>\d\d)(?:[:.]?(?P<s>\d\d(?:[.,]\d+)?))?)?"
     r" ?(?:(?P<half>[ap])\.? ?m\.?)? ?(?P<utc>z|utc|gmt)? ?(?:(?P<sign>[-+])(?P<zh>\d\d?):?(?P<zm>\d\d)?)?$"
 )
-_MONTHS = "jan|ene feb|f[ée]v mar|mär apr|abr|avr ma[yi] jun|juin jul|juil aug|ag|ao se[pt] o[ck]t|out nov d[eéi][cz]"
+_MONTHS = """jan|ene feb|f[ée]v mar|mär apr|abr|avr ma[yi] jun|juin jul|juil aug|ag|ao se[pt] o[ck]t|out nov
+    d[eéi][cz]"""
 _RESPELLINGS = [
     (r"[\s\pZ]+", " "),
     (r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ", ""),
@@ -52,11 +53,26 @@ def _parse(column: pa.Array, day_first: bool) -> tuple[Ints, Mask | bool]:
         with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
             column[:50].cast(target)
             return _parse(column.cast(target), day_first)
-    codes, cells = encoded(column)
-    values, naive = _from_numbers(numbers(cells))
-    spelled = np.flatnonzero(values == NO_TIME)
-    values[spelled], naive[spelled] = _from_words(cells.take(spelled), day_first)
-    return values[codes], naive[codes]
+    values, naive = _by_halves(text(column), day_first)
+    if (rest := np.flatnonzero(values == NO_TIME)).size:
+        codes, cells = encoded(column.take(rest))
+        found, zoneless = _from_numbers(numbers(cells))
+        spelled = np.flatnonzero(found == NO_TIME)
+        found[spelled], zoneless[spelled] = _from_words(cells.take(spelled), day_first)
+        values[rest], naive[rest] = found[codes], zoneless[codes]
+    return values, naive
+
+
+def _by_halves(cells: pa.Array, day_first: bool) -> tuple[Ints, Mask]:
+    """`DATE CLOCK`. A column has far fewer dates and clocks than times, so each is read once."""
+    halves = pc.split_pattern(pc.binary_join_element_wise(cells, "", " "), " ", max_splits=1)
+    (date_codes, dates), (clock_codes, clocks) = (encoded(pc.list_element(halves, n)) for n in (0, 1))
+    if len(dates) > 50_000:
+        return np.full(len(cells), NO_TIME), np.zeros(len(cells), bool)
+    day, bare = _from_words(dates, day_first)
+    clock, naive = _from_words(text(pc.binary_join_element_wise("1970-01-01", clocks, " ")), day_first)
+    known = ((day != NO_TIME) & bare)[date_codes] & (clock != NO_TIME)[clock_codes]
+    return np.where(known, day[date_codes] + clock[clock_codes], NO_TIME), naive[clock_codes]
 
 
 def _integers(stamps: pa.Array) -> Ints:

@@ -102,14 +102,14 @@ def without_conflicts(antennas: pd.DataFrame, tally: Tally) -> pd.DataFrame:
     far = distance_km(antennas["lat"], antennas["lon"], first["lat"], first["lon"]) > SAME_ANTENNA_KM
     if len(conflicts := antennas["key"][far].unique()):
         tally.note(
-            f"Ids that the tower table lists at distant positions count as missing: {len(conflicts):,}, such as"
+            f"Tower ids listed at two distant positions count as missing: {len(conflicts):,}, such as"
             f" {conflicts[0]}. If cell ids repeat between areas, both tables need the area code (LAC)."
         )
     return antennas[~antennas["key"].isin(conflicts)].drop_duplicates("key")
 
 
 def merge_sites(antennas: pd.DataFrame) -> Sites:
-    """Antennas within about a metre are one tower, with the first of their ids, and indoor only if all are."""
+    """Antennas within about a metre are one tower, with their first id, and indoor only if all are."""
     antennas = antennas.drop_duplicates("key").sort_values(["tower", "lat", "lon"], ignore_index=True)
     sites = antennas.groupby(
         [antennas["lat"].round(5).to_numpy(), antennas["lon"].round(5).to_numpy()], sort=False

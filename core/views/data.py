@@ -18,7 +18,8 @@ HOUR = DAY // 24
 
 
 def data_finding(dataset: Dataset) -> str:
-    what = f"{len(dataset.rows):,} {ROW_NAMES[dataset.kind]} of {counted(len(dataset.people), 'person', 'people')}"
+    people = counted(len(dataset.people), "person", "people")
+    what = f"{len(dataset.rows):,} {ROW_NAMES[dataset.kind]} of {people}"
     if not (columns := time_columns(dataset)):
         return what
     ends = instants(

@@ -31,7 +31,7 @@ def _uploader(label: str, name: str, take: Any, **options: Any) -> None:
 
 
 def own_data() -> None:
-    help = f"{FORMATS}. Choose a tower log and its tower table together. A saved .mobilens project opens here too."
+    help = f"{FORMATS}. Choose a tower log and its tower table together. Projects open here too."
     label = "GPS traces, stays, places or a tower log"
     _uploader(label, "data", lambda files: Import(tuple(files)), accept_multiple_files=True, help=help)
     if import_state.may_open_paths():

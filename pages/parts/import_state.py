@@ -84,7 +84,7 @@ def _run(attempt: Import) -> None:
 
 
 def may_open_paths() -> bool:
-    """Only where the server's disk is the visitor's own: it listens on loopback, and no proxy stands between."""
+    """Only where the server's disk is the visitor's: it listens on loopback, with no proxy between."""
     headers = {name.lower(): value for name, value in st.context.headers.items()}
     return is_own_machine(
         st.get_option("server.address"), st.get_option("server.port"), st.context.ip_address, headers

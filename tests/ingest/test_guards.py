@@ -128,7 +128,8 @@ def test_a_file_cannot_make_a_reader_open_another(write):
     entity = (
         f'<!DOCTYPE gpx [<!ENTITY e SYSTEM "{other.as_uri()}">]><gpx><trkpt><time>&e;</time></trkpt></gpx>'
     )
-    link = f"<OGRVRTDataSource><OGRVRTLayer name='other'><SrcDataSource>{other}</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>"
+    layer = f"<OGRVRTLayer name='other'><SrcDataSource>{other}</SrcDataSource></OGRVRTLayer>"
+    link = f"<OGRVRTDataSource>{layer}</OGRVRTDataSource>"
     grid = {"type": "FeatureCollection", "crs": {"properties": {"name": f"+proj=longlat +nadgrids={other}"}}}
     grid["features"] = [{"geometry": {"type": "Point", "coordinates": [2, 48]}, "properties": {"time": T0}}]
     for name, content, cause in (

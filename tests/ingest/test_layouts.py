@@ -150,7 +150,8 @@ def test_several_layers_need_a_choice(tmp_path):
 
 
 def test_kml_areas_are_a_layer(write):
-    ring = "<outerBoundaryIs><LinearRing><coordinates>0,0 2,0 2,1 0,0</coordinates></LinearRing></outerBoundaryIs>"
+    ring = "<LinearRing><coordinates>0,0 2,0 2,1 0,0</coordinates></LinearRing>"
+    ring = f"<outerBoundaryIs>{ring}</outerBoundaryIs>"
     layer = read_layer(
         write("a.kml", f"<kml><Placemark><name>West</name><Polygon>{ring}</Polygon></Placemark></kml>")
     )
@@ -230,3 +231,13 @@ def test_public_data(shared, name, expected):
         dataset = read(shared / name)
         assert (dataset.kind, len(dataset.people), dataset.report.rows_read) == expected
         assert dataset.report.rows_kept > 0.999 * dataset.report.rows_read
+
+
+def test_files_of_one_name_are_their_folders_people_and_row_numbers_are_nobody(write):
+    rows = f"id,time,lat,lon\n1,{T0},48.85,2.35\n2,{T1},48.85,2.35"
+    assert read(write("a/gps.csv", rows), write("b/gps.csv", rows)).people.tolist() == ["a", "b"]
+
+
+def test_a_stray_quote_swallows_no_rows(write):
+    path = write("a.csv", f'time,lat,lon,note\n{T0},48.85,2.35,"oops\n{T1},48.85,2.35,fine\n')
+    assert read(path).rows["time"].tolist() == [START, END]

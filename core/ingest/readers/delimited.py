@@ -66,10 +66,10 @@ class Dialect:
                 end = _last_row_end(block)
                 check_limit(len(block) - end, ROW_BYTES, f"A row of {self.file.name} has too many bytes")
                 if end:
-                    yield pa.py_buffer(block).slice(0, end), b'"' in block
+                    yield _buffer(block, end)
                 rest = block[end:]
             if rest.strip():
-                yield pa.py_buffer(rest + b"\n"), b'"' in rest
+                yield _buffer(rest + b"\n", len(rest) + 1)
 
     def _mended(self, texts: list[str], tally: Tally) -> pa.Table:
         """Rows that only lack or add empty cells at the end."""
@@ -83,6 +83,16 @@ class Dialect:
                 rows.append((cells + [""] * width)[:width])
         tally.drop("more cells than the header", len(misfits), (f"{n} cells, not {width}" for n in misfits))
         return text_table(self.names, rows)
+
+
+def _buffer(block: bytes, end: int) -> tuple[pa.Buffer, bool]:
+    """A quote that never closes would swallow the rows after it, so its line loses its quotes."""
+    quoted = b'"' in block
+    if quoted and block.count(b'"', 0, end) % 2:
+        lines = block[:end].splitlines(keepends=True)
+        block = b"".join(line.replace(b'"', b"") if line.count(b'"') % 2 else line for line in lines)
+        end = len(block)
+    return pa.py_buffer(block).slice(0, end), quoted
 
 
 def _last_row_end(block: bytes) -> int:

@@ -19,7 +19,7 @@ def read_workbook(file: File, params: ReadParams) -> Table:
     _check_size(file)
     with file.path.open("rb") as stream:
         book = CalamineWorkbook.from_filelike(stream)
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
     filled = [name for name, sheet in sheets.items() if sheet.height]
     if not filled:
         raise limits.NotData(f"{file.name} is empty.")
