@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -34,12 +35,12 @@ class Gaps:
     def gaps(self) -> Floats:
         return self.scores - self.means
 
-    @property
+    @cached_property
     def margins(self) -> Floats:
         """By how much gap(k) − sd(k) exceeds every gap at a smaller k; infinite for the smallest."""
         return self.gaps - self.deviations - np.append(-np.inf, np.maximum.accumulate(self.gaps)[:-1])
 
-    @property
+    @cached_property
     def k(self) -> int:
         """k*: the largest k with a positive margin."""
         return self.ks[np.flatnonzero(self.margins > TIE)[-1]]
@@ -69,12 +70,12 @@ def find_gaps(ks: range, scores: Floats, batch: Callable[[int, int], Floats]) ->
 
 def _settled(gaps: Gaps, seen: Floats) -> bool:
     """Whether k* clearly beats its best smaller k, and every larger k clearly fails to."""
-    count, values, margins = gaps.references, gaps.gaps, gaps.margins
-    for at in range(max(gaps.ks.index(gaps.k), 1), len(values)):
-        variance = np.var(seen[at] - seen[values[:at].argmax()], ddof=1) + gaps.deviations[at] ** 2 / 2
-        if abs(margins[at] - TIE) < SETTLED_AT * np.sqrt(variance * (1 / count - 1 / MOST_REFERENCES)):
-            return False
-    return True
+    values = gaps.gaps
+    deciding = range(max(gaps.ks.index(gaps.k), 1), len(values))
+    rivals = [values[:at].argmax() for at in deciding]
+    variance = (seen[deciding] - seen[rivals]).var(axis=1, ddof=1) + gaps.deviations[deciding] ** 2 / 2
+    error = np.sqrt(variance * (1 / gaps.references - 1 / MOST_REFERENCES))
+    return bool(np.all(np.abs(gaps.margins[deciding] - TIE) >= SETTLED_AT * error))
 
 
 def references(cloud: Cloud, seed: int, batch: int) -> Floats:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -9,13 +10,13 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import numpy as np
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+OUTSIDE = re.compile(r"^(?!http://127\.0\.0\.1:|file:)")
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
 
@@ -35,7 +36,9 @@ def serving(command=(sys.executable, "-m", "core.cli"), cwd=ROOT, env=None):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    server = subprocess.Popen([*command, "--no-browser", "--port", str(port)], cwd=cwd, env=env)
+    server = subprocess.Popen(
+        [*command, "--no-browser", "--port", str(port)], cwd=cwd, env=env, stdout=subprocess.DEVNULL
+    )
     try:
         for _ in range(1200):
             assert server.poll() is None, "the server stopped"
@@ -56,7 +59,7 @@ class Visit:
         self.url, self.outside = url, []
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
         self.context.set_default_timeout(90_000)
-        self.context.route(lambda to: urlsplit(to).hostname not in ("127.0.0.1", None), self._abort)
+        self.context.route(OUTSIDE, self._abort)
         self.page = self.context.new_page()
 
     def _abort(self, route):

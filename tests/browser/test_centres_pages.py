@@ -1,0 +1,110 @@
+import json
+
+import pandas as pd
+
+from core.cli import main
+from tests.browser.driver import Visit, serving
+
+PERSON_TABS = ["Each centre", "Near and far", "How sure", "Over time", "Held-out test", "Find people"]
+COHORT_TABS = ["Compare groups", "Home zones", "Cover scores", "Held-out test", "Left out"]
+
+
+def slider_values(visit, label):
+    sliders = visit.page.get_by_test_id("stSlider").filter(has_text=label).get_by_role("slider")
+    return [float(each.get_attribute("aria-valuetext")) for each in sliders.all()]
+
+
+def test_who_has_more_than_one_centre_how_sure_and_what_does_one_look_like(visit, shared, tmp_path):
+    geolife = shared / "gps/geolife_11_people.zip"
+    assert main(["centres", str(geolife), "--out", str(tmp_path)]) == 0
+    people = pd.read_csv(tmp_path / "people.csv", dtype={"person": str}, index_col="person")
+
+    visit.open().upload(geolife).page.get_by_text("Compare everyone's centres").click()
+    visit.page.get_by_text("People by number of centres").wait_for()
+    assert visit.settle().finding.startswith(
+        f"{(people['k'] > 1).sum()} of 10 people have more than one centre"
+    )
+    assert f"is clear for {(people['confidence'] == 'clear').sum()}" in visit.text
+    assert visit.map_is_drawn()
+
+    table = visit.page.get_by_test_id("stDataFrame").first
+    table.scroll_into_view_if_needed()
+    table.click(position={"x": 30, "y": 50})
+    visit.page.get_by_text("Grow the circles").wait_for()
+    first = people[people["k"] == people["k"].max()].iloc[0]
+    assert f"Cover score {first['cover_score']:.2f} at k = {first['k']}" in visit.settle().text
+    assert visit.map_is_drawn()
+    assert "of resamples" in visit.click("How sure", "tab").text
+
+
+def test_every_view_of_the_sample_draws(visit):
+    visit.open("person").click("Open the simulated sample")
+    for layer in ("Trajectory", "Plain k-means", "Density", "Ellipse", "Convex hull"):
+        visit.click_text(layer)
+    assert "Convex hull" in visit.page.locator(".legend").first.inner_text()
+    for page, tabs in (("Person", PERSON_TABS), ("Cohort", COHORT_TABS)):
+        visit.go(page).page.get_by_role("tab").first.wait_for()
+        for tab in tabs:
+            panel = visit.click(tab, "tab").page.get_by_role("tabpanel").filter(visible=True)
+            panel.locator("[data-testid=stVegaLiteChart], [data-testid=stDataFrame]").first.wait_for()
+            assert visit.page.get_by_test_id("stAlert").count() == 0
+    assert visit.go("How it works").finding.startswith("2 centres")
+    assert visit.slide("Pull the clouds", -18).finding.startswith("One centre")
+
+
+def test_settings_choices_and_the_view_survive(visit):
+    visit.open("person").click("Open the simulated sample").map_is_drawn()
+    chart = visit.page.get_by_test_id("stDeckGlJsonChart")
+
+    def scale_corner():
+        box = chart.bounding_box()
+        return visit.page.screenshot(
+            clip={"x": box["x"] + 8, "y": box["y"] + box["height"] - 50, "width": 90, "height": 40}
+        )
+
+    unzoomed = scale_corner()
+    chart.hover()
+    visit.page.mouse.wheel(0, -2000)
+    visit.page.wait_for_timeout(1500)
+    assert scale_corner() != unzoomed
+    visit.slide("Trimming", -3).slide("Bounds on k", -2, handle=1)
+    assert scale_corner() != unzoomed
+
+    visit.select("Choose k by hand", "3").fill("Why?", "![x](nowhere.png) a second home").go("Cohort")
+    assert (slider_values(visit, "Trimming"), slider_values(visit, "Bounds on k")) == ([0.87], [1, 4])
+    assert "k = 3 is chosen by hand" in visit.open("person").text
+    assert visit.page.get_by_role("textbox", name="Why?").input_value().endswith("a second home")
+
+
+def test_a_long_run_can_be_cancelled_and_old_results_are_marked(visit, tmp_path):
+    from benchmarks.people import simulated_places
+
+    simulated_places(520, 60, 80).to_csv(tmp_path / "places.csv", index=False)
+    visit.open().upload(tmp_path / "places.csv").go("Cohort")
+    visit.page.get_by_role("button", name="Run all 520 people").click()
+    visit.page.get_by_role("button", name="Cancel").click()
+    visit.page.get_by_role("button", name="Run all 520 people").click()
+    visit.page.get_by_text("of 520 people have more than one centre").wait_for()
+    assert visit.settle().slide("Trimming", -1).finding == "These results are out of date"
+    assert "t = 0.9," in visit.text
+
+
+def test_the_street_map_asks_for_nothing_until_it_is_switched_on(visit):
+    style = f"{visit.url}/own-tiles/style.json"
+    visit.context.route(
+        style, lambda route: route.fulfill(body=json.dumps({"version": 8, "sources": {}, "layers": []}))
+    )
+    visit.open("person").click("Open the simulated sample")
+    assert "basemaps.cartocdn.com" in visit.page.get_by_test_id("stSidebar").inner_text()
+    visit.click_text("Context layers").fill("Street map style URL", style)
+    with visit.page.expect_request(style):
+        visit.click_text("Street map")
+    assert visit.map_is_drawn()
+
+
+def test_a_cold_deep_link_opens_its_page(browser):
+    with serving() as url:
+        visit = Visit(browser, url).open("cohort")
+        assert visit.finding.startswith("See how many people")
+        assert visit.page.get_by_test_id("stTopNavLink").count() >= 8
+        visit.context.close()

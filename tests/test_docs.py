@@ -1,0 +1,58 @@
+"""The manual's examples run, and its lists are true."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import core
+from core.cli import main
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def blocks(name, language):
+    found = re.findall(rf"```{language}\n(.*?)```", page(name), flags=re.S)
+    assert found
+    return found
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "sample_data", tmp_path / "sample_data")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_the_python_examples_run(clone):
+    for example in blocks("python.md", "python"):
+        exec(example.replace("mobilens.core", "core"), {})
+    assert "The busiest" in (clone / "report.html").read_text("utf-8")
+
+
+def test_the_commands_run_and_write_the_columns_listed(clone):
+    for line in blocks("commands.md", "sh")[0].splitlines():
+        assert main(shlex.split(line)[1:]) == 0
+    listed = dict(re.findall(r"^\| (\w+\.csv).*? \| (.*) \|$", page("commands.md"), flags=re.M))
+    written = {
+        path.name: path.read_text("utf-8").partition("\n")[0] for path in (clone / "results").glob("*.csv")
+    }
+    assert written == {name: re.sub(r" \(.*?\)| ", "", columns) for name, columns in listed.items()}
+
+
+def test_the_public_names_are_those_listed():
+    table = page("python.md").partition("| for |")[2].partition("\n\n")[0]
+    assert set(re.findall(r"`(\w+)`", table)) - {"ValueError"} == set(core.__all__)
+    assert all(callable(getattr(core, name)) for name in core.__all__)
+
+
+def test_links_between_pages_lead_somewhere():
+    for source in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", source.read_text("utf-8")):
+            assert (source.parent / target).exists(), f"{source.name}: {target}"
