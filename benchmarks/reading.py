@@ -19,8 +19,8 @@ SCALE = {"small": 0.02, "medium": 0.2, "paper": 1}
 
 
 def _scan(path: Path) -> None:
-    """Every column is parsed, and nothing is kept."""
-    duckdb.execute("SELECT max(COLUMNS(*)) FROM read_csv(?)", [str(path)]).fetchall()
+    """The least that DuckDB can do with the file: count its rows."""
+    duckdb.execute("SELECT count(*) FROM read_csv(?)", [str(path)]).fetchall()
 
 
 def _pandas(path: Path) -> None:

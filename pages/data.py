@@ -66,6 +66,15 @@ def next_steps(dataset: Dataset) -> None:
                 st.page_link(f"pages/{page}.py", label=f"**{label} →**")
 
 
+def hours(dataset: Dataset) -> None:
+    chart = state.remembered("hours", lambda: hour_chart(dataset))
+    show(chart, key="data_hours")
+    if is_nocturnal(chart):
+        text.caution("The night is busier than the day. If the file's times are UTC, set its time zone.")
+    else:
+        text.aside("The grey night hours should be quiet. If not, check the time zones.")
+
+
 def overview(dataset: Dataset) -> None:
     report = dataset.report or ImportReport(rows_kept=len(dataset.rows))
     text.finding(data_finding(dataset))
@@ -76,19 +85,16 @@ def overview(dataset: Dataset) -> None:
         text.caution(" ".join(unread))
     if report.tower_match_rate < 0.95:
         text.caution(towers_line(report))
-    left, right = st.columns([5, 3], gap="medium")
+    elif report.rows_kept < 0.7 * report.rows_read:
+        text.caution("Many rows were dropped. Kept and dropped, below the map, has examples.")
+    timed = bool(time_columns(dataset))
+    left, right = st.columns([5, 3] if timed else [3, 1], gap="medium")
     with left:
-        show(state.remembered("preview", lambda: preview_map(dataset)), key="preview", width=560, height=440)
+        preview = state.remembered("preview", lambda: preview_map(dataset))
+        show(preview, key="preview", width=560 if timed else 660, height=440)
     with right:
-        if time_columns(dataset):
-            hours = state.remembered("hours", lambda: hour_chart(dataset))
-            show(hours, key="data_hours")
-            if is_nocturnal(hours):
-                text.caution(
-                    "The night is busier than the day. If the file's times are UTC, set its time zone."
-                )
-            else:
-                text.aside("The grey night hours should be quiet. If not, check the time zones.")
+        if timed:
+            hours(dataset)
         next_steps(dataset)
     import_tabs.show_report(dataset)
 

@@ -71,7 +71,7 @@ def _ids(column: pa.Array) -> tuple[pa.Array, Mask]:
     """`NA` and `None` can be someone's initials or name, so they count as ids."""
     codes, names = encoded(column)
     blank = is_blank(names) & ~pc.is_in(names, pa.array(["NA", "None"])).to_numpy(zero_copy_only=False)
-    return pa.DictionaryArray.from_arrays(codes, names, safe=False), blank[codes]
+    return pa.DictionaryArray.from_arrays(codes, names, safe=False), blank.take(codes)
 
 
 def _times(cells: pa.Table, plan: Plan, time: str, date: str) -> tuple[Ints, Mask]:

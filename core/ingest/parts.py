@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from ..compiled import kernel
 from ..dataset import Dataset
 from ..errors import MobilensError
 from ..import_report import ImportReport
 from ..parallel import THREADS, Progress
 from .finish import Context, finish
+from .hashing import hashes
 from .intake import Intake
 from .params import ReadParams
 from .sources import Input
@@ -103,11 +103,8 @@ def _by_part(batch: pa.Table, count: int) -> Iterator[tuple[int, pa.Table]]:
     if not len(batch):
         return
     person = batch["person"].combine_chunks()
-    names = pa.concat_arrays([person.dictionary])
-    _, offsets, letters = names.buffers()
-    part_of = (
-        _hashes(np.frombuffer(offsets, np.int32, len(names) + 1), np.frombuffer(letters, np.uint8)) % count
-    )
+    names = person.dictionary
+    part_of = (hashes(names) % count).astype(np.min_scalar_type(count))
     by_part, name_edges = _grouped(part_of, count)
     local = np.empty(len(names), np.int32)
     local[by_part] = np.arange(len(names)) - name_edges[part_of[by_part]]
@@ -121,20 +118,8 @@ def _by_part(batch: pa.Table, count: int) -> Iterator[tuple[int, pa.Table]]:
 
 
 def _grouped(part: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    order = np.argsort(part.astype(np.min_scalar_type(count)), kind="stable")
+    order = np.argsort(part, kind="stable")
     return order, np.append(0, np.cumsum(np.bincount(part, minlength=count)))
-
-
-@kernel
-def _hashes(offsets: np.ndarray, letters: np.ndarray) -> np.ndarray:
-    """FNV-1a of each id: the same in every process, which Python's own hash is not."""
-    hashes = np.empty(len(offsets) - 1, np.int32)
-    for name in range(len(hashes)):
-        value = 2166136261
-        for at in range(offsets[name], offsets[name + 1]):
-            value = ((value ^ letters[at]) * 16777619) & 0xFFFFFFFF
-        hashes[name] = (value ^ (value >> 15)) & 0x7FFFFFFF
-    return hashes
 
 
 def _work_on(work: Callable[[Dataset], R], part: Part) -> tuple[list[R], ImportReport]:
@@ -166,7 +151,7 @@ def _on_threads(task: Callable[[Part], R], parts: list[Part]) -> Iterator[R]:
 
 def _on_dask(scheduler: str, task: Callable[[Part], Any], parts: list[Part]) -> Iterator[Any]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise MobilensError("--scheduler needs Dask: pip install 'mobilens[cluster]'.") from error
     try:
@@ -175,4 +160,7 @@ def _on_dask(scheduler: str, task: Callable[[Part], Any], parts: list[Part]) -> 
         raise MobilensError(f"No Dask scheduler answers at {scheduler}.") from error
     with client:
         for future in [client.submit(task, part, pure=False) for part in parts]:
-            yield future.result()
+            try:
+                yield future.result()
+            except KilledWorker as error:
+                raise MobilensError("Workers keep dying on one part. Use more --parts.") from error

@@ -42,7 +42,7 @@ class Rows:
 
     def keep(self, rows: np.ndarray) -> None:
         for name, column in self.columns.items():
-            self.columns[name] = column[rows]
+            self.columns[name] = column[rows] if rows.dtype == bool else column.take(rows)
 
     def count(self, reason: str, rows: np.ndarray) -> None:
         self.tally.drop(reason, len(rows), map(self._describe, rows[:EXAMPLES]))

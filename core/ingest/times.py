@@ -88,7 +88,7 @@ def _from_numbers(counts: Floats) -> tuple[Ints, Mask]:
     scale = np.select([counts < 1e11, counts < 1e14, counts < 1e17], [1e6, 1e3, 1], 1e-3)
     values = np.where(counts >= 1e8, np.rint(counts * scale).astype(np.int64), NO_TIME)
     for size in (1e4, 1e8, 1e10):
-        if (compact := (counts >= 1970 * size) & (counts < 2100 * size)).any():
+        if (compact := (counts >= 1970 * size) & (counts < 2100 * size)).sum() > (counts > 0).sum() / 2:
             values[compact] = _from_words(text(pa.array(counts[compact].astype(np.int64))), False)[0]
             naive |= compact
     serial = (counts > 30_000) & (counts < 60_000)

@@ -54,7 +54,7 @@ def is_tower_table(source: Source) -> bool:
 
 
 def tower_roles(source: Source, log_column: str) -> dict[str, str]:
-    """The id column is the one named as in the log, or else a likely one."""
+    """The id column is the one named as in the log, or else a likely one, or else the first."""
     found = by_name(source)
     if source.columns[0].startswith(UNNAMED):
         found = dict(zip(("tower", "lat", "lon"), source.columns, strict=False))
@@ -66,6 +66,7 @@ def tower_roles(source: Source, log_column: str) -> dict[str, str]:
     ]
     usable = {role: name for role in (*TOWER_KEY, *POSITION, "name", "indoor") if (name := roles.get(role))}
     settle_position(source, usable)
+    ids += [name for name in source.columns[:1] if name not in found.values()]
     if not ids or not usable.keys() & set(POSITION):
         raise MobilensError(
             f"The tower table {source.name} needs the columns {log_column}, lat and lon."

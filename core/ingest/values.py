@@ -9,9 +9,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..geo import Floats
+from .hashing import dictionary_encode
 
 Mask = NDArray[np.bool_]
 
+WORTH_COMPILING = 1_000_000
 BLANKS = pa.array(["", "NULL", "null", "NaN", "nan", "N/A", "n/a", "#N/A", "\\N", "NA", "None", "<NA>"])
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
@@ -57,12 +59,11 @@ def is_blank(column: pa.Array) -> Mask:
 
 def encoded(column: pa.Array | pa.ChunkedArray) -> tuple[NDArray[np.int32], pa.Array]:
     """Each row's code and the distinct cells as text, so that slow steps see each cell once."""
-    coded = (
-        pc.dictionary_encode(column, null_encoding="encode")
-        if not pa.types.is_dictionary(column.type)
-        else column
-    )
-    coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
+    coded = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    if coded.type == pa.string() and len(coded) > WORTH_COMPILING and not coded.null_count:
+        coded = dictionary_encode(coded)
+    elif not pa.types.is_dictionary(coded.type):
+        coded = coded.dictionary_encode()
     cells = pa.concat_arrays([identifiers(coded.dictionary), pa.array([""])])
     return coded.indices.cast(pa.int32()).fill_null(len(cells) - 1).to_numpy(), cells
 

@@ -74,7 +74,7 @@ def guess(attempt: Import, name: str, place: str, automatic: str = "Automatic", 
     controls.bound(
         widget,
         spec.label,
-        key=f"{place}.{name}",
+        key=f"{place}.{name}.{automatic}",  # the browser sends back an option's label, which can go stale
         value=getattr(attempt.params, name),
         write=lambda value: import_state.amend(attempt, **{name: value}),
         help=spec.help,

@@ -39,6 +39,12 @@ def test_a_failed_import_changes_nothing_and_swapped_columns_take_one_click(visi
     visit.page.get_by_test_id("stMain").get_by_text("Swap latitude and longitude").click()
     assert visit.settle().finding.startswith("100 fixes")
 
+    (tmp_path / "places.csv").write_text("lat,lon,weight\n48.85,2.35,1\n")
+    visit.upload(tmp_path / "places.csv", label="GPS traces").click("People", role="tab")
+    shown = [visit.page.get_by_role("combobox", name=name).first for name in ("Kind of table", "City's time")]
+    assert [box.input_value() for box in shown] == ["places (guessed)", "Europe/Paris (guessed)"]
+    assert visit.page.get_by_test_id("stToast").count() == 0
+
 
 def test_a_log_opened_by_path_asks_for_its_towers(visit, tmp_path):
     (tmp_path / "log.csv").write_text(

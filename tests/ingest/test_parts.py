@@ -5,10 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from core.errors import MobilensError
 from core.ingest import map_people, read, sources
+from core.ingest.hashing import dictionary_encode, hashes
 
 TOWERS = pd.DataFrame({"tower": range(18), "lat": 48 + np.arange(18) / 50, "lon": 2.35})
 
@@ -75,3 +77,11 @@ def test_a_cluster_gives_the_same_result_even_when_a_worker_dies(tmp_path, monke
     assert os.getpid() not in {int(fatal.read_text()), *(pid for pid, _ in results)}
     pd.testing.assert_frame_equal(merged([part for _, part in results]), merged([whole]))
     assert report.dropped == whole.report.dropped
+
+
+def test_the_quick_encoder_is_exact_when_hashes_collide():
+    ids = pa.array(np.random.default_rng(0).integers(0, 2**60, 300_000)).cast(pa.string())
+    cells = pa.concat_arrays([ids, pa.array(["", "é"]), ids])[5:]
+    coded = dictionary_encode(cells)
+    assert len(set(hashes(ids))) < len(ids)
+    assert coded.dictionary_decode().equals(cells) and len(coded.dictionary) == len(ids) + 2

@@ -23,8 +23,7 @@ OVERLAP = "journey between visits"
 
 def read_json(file: File, params: ReadParams) -> Table:
     if re.match(rb'\W*"locations"\s*:', file.head(256)):
-        columns = ["time", "latitudeE7", "longitudeE7", "accuracy"]
-        return streamed(file, "Google Records", columns, lambda _: _records(file))
+        return _records_table(file)
     try:
         document = json.loads(file.whole())
     except RecursionError:
@@ -33,6 +32,8 @@ def read_json(file: File, params: ReadParams) -> Table:
         document = {"semanticSegments": document}
     if "type" in document and document.keys() & {"features", "geometry", "coordinates"}:
         return from_geojson(file, document)
+    if "locations" in document:
+        return _records_table(file)
     if "timelineObjects" in document:
         columns = ["start", "end", "latitudeE7", "longitudeE7"]
         return streamed(file, "Google Semantic History", columns, lambda tally: _place_visits(file, tally))
@@ -69,6 +70,11 @@ class _Shallow:
 
 
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+
+
+def _records_table(file: File) -> Table:
+    columns = ["time", "latitudeE7", "longitudeE7", "accuracy"]
+    return streamed(file, "Google Records", columns, lambda _: _records(file))
 
 
 def _records(file: File) -> Rows:
