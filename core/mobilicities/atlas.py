@@ -123,7 +123,7 @@ class Atlas:
         if people >= ENOUGH_PEOPLE * self.rank and typical >= ENOUGH_WAYPOINTS:
             return ""
         return (
-            f"Too little data for rank {self.rank}: {people:,} people have waypoints, typically {typical:,.0f} "
-            f"each. Under {ENOUGH_PEOPLE * self.rank} people or {ENOUGH_WAYPOINTS} waypoints each, "
-            "a mobilicity may be one person's route, or one tower."
+            f"Too little data for rank {self.rank}: {people:,} people have waypoints, "
+            f"typically {typical:,.0f} each. Under {ENOUGH_PEOPLE * self.rank} people or "
+            f"{ENOUGH_WAYPOINTS} waypoints each, a mobilicity may be one person's route, or one tower."
         )

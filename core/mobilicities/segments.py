@@ -148,7 +148,9 @@ def read_day(minutes: Floats, sites: Floats, rules: Rules, work: Work) -> tuple[
             unseen += moved and km[event] - km[event - 1] >= rules.min_trip
     simplify(minutes, km, rules.tolerance, corner)
 
-    count, previous, first, last = 0, 0, -1, -1
+    # Not literals, for each of which Numba would compile the functions below again.
+    count = previous = int(np.int64(0))
+    first = last = count - 1
     for event in range(1, events):
         if not corner[event]:
             continue

@@ -1,9 +1,5 @@
 import re
 
-import pytest
-
-pytestmark = pytest.mark.browser
-
 
 def open_sample(visit, page):
     return visit.open(page).click("Open the simulated sample")
@@ -23,23 +19,29 @@ def test_settle_on_a_rank_name_the_mobilicities_and_find_the_metro(visit):
     visit.click("Networks", "tab")
     metro = re.search(r"Metro stations: “(\d) · Across the centre” depends on these most", visit.text)[1]
     visit.click("Names", "tab")
-    for number in range(1, 9):
-        visit.fill(f"Name for {number}", "The *metro* <city>" if str(number) == metro else f"Place {number}")
+    visit.fill(f"Name for {metro}", "The *metro* <city>").fill("Name for 8", "Old town").fill(
+        "Note on 8", "Buses"
+    )
     visit.click("Networks", "tab")
     assert f"Metro stations: “{metro} · The *metro* <city>” depends" in visit.text
-    assert legend(visit).count("Place") == 7
+    assert "8 · Old town" in legend(visit)
 
-    visit.slide("Rank", -6)
+    visit.page.get_by_role("slider").first.press("Home")
+    visit.page.get_by_text("in 1 mobilicity").wait_for()
+    visit.settle()
     assert re.search(r"Kept, with no close match here:.*The \*metro\* <city> \(named at rank 8\)", visit.text)
-    visit.slide("Rank", 6).open("mobilicities")
+    visit.slide("Rank", 7).open("mobilicities")
     assert f"{metro} · The *metro* <city>" in legend(visit)
 
 
 def test_twenty_changes_of_rank_leave_no_map_blank(visit):
     open_sample(visit, "rank")
+    rank = 8
     for step in [1] * 5 + [-1] * 10 + [1] * 5:
-        visit.slide("Rank", step)
-    assert "your rank, 8" in visit.text
+        rank += step
+        visit.page.get_by_role("slider").first.press("ArrowRight" if step > 0 else "ArrowLeft")
+        visit.page.get_by_text(f"your rank, {rank}.").wait_for()
+    visit.settle()
     assert visit.map_is_drawn(0) and visit.map_is_drawn(1)
 
 
@@ -56,7 +58,7 @@ def test_a_clicked_tower_shows_its_mix(visit):
 def test_detection_settings_are_tried_on_one_day_before_everyone(visit):
     everyone = open_sample(visit, "trips").finding
     assert "2 trips" in visit.click_text("One day").finding
-    visit.click_text("More on detection").slide("Lowest speed", 40)
+    visit.click_text("More on detection").slide("Lowest speed", 3)
     assert "not yet applied" in visit.text
     assert visit.click_text("Everyone").finding == everyone
     assert visit.click_text("One day").click("Apply to everyone").click_text("Everyone").finding != everyone

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from core.mobilicities.factors import singular_vectors
 from core.mobilicities.flows import flows
 from core.mobilicities.study import MobilicitiesStudy
 from core.views.city import maps, panels, ranks, reading, trips
+from core.views.city.common import frame
 from core.views.city.context import choropleth, labelled_map, zone_chart
 from core.views.city.report import default_figures
 from core.views.figure import Map
@@ -79,3 +82,12 @@ def test_the_frame_is_the_same_at_every_rank(study, rank):
     atlas = study.atlas(None, rank=rank)
     assert maps.combined_map(atlas).bounds == maps.combined_map(study.atlas(None)).bounds
     assert panels.small_multiples(atlas).tables["dots"]["label"].nunique() == rank
+
+
+def test_a_few_long_journeys_do_not_shrink_the_map(travel):
+    far = travel.towers["lat"].rank() > 0.97 * len(travel.towers)
+    moved = replace(travel, towers=travel.towers.assign(lat=travel.towers["lat"] + 9 * far))
+    assert frame(moved)[3] < frame(travel)[3]
+    half = travel.towers["lat"].rank() > 0.5 * len(travel.towers)
+    two_cities = replace(travel, towers=travel.towers.assign(lat=travel.towers["lat"] + 9 * half))
+    assert frame(two_cities)[3] > frame(travel)[3] + 8

@@ -13,8 +13,8 @@ from ..colours import ACCENT, CONTRAST, GREY
 from ..figure import Chart, chart, source
 from .common import OWN_COLOUR, colours, frame, heaviest, period_words
 
-MOST_DOTS = 3200
-BACKDROP_STEPS = 15
+MOST_DOTS = 2400
+BACKDROP_STEPS = 11
 GAP = 10
 
 
