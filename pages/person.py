@@ -37,12 +37,13 @@ with st.spinner("Fitting. The first fit on a computer also compiles the method, 
 choice = study.choices.get(name)
 fit = fitter.fit(choice.k) if choice else space.best
 
-text.finding(person_finding(space, fit, person.weighed_by))
+text.finding(person_finding(space, fit, person.measure))
 notes = [
     f"k = {fit.k} is chosen by hand; the method's k* is {space.k}." if choice else "",
     f"Too little data to trust k*: {person.shortfall}." if person.shortfall else "",
-    far_trips_note(space, person.weighed_by),
-    f"{len(space.cloud):,} places, weighed by {person.weighed_by}.",
+    far_trips_note(space, person.measure),
+    f"{len(space.cloud):,} places, weighed "
+    f"{'as in the file' if dataset.kind == 'places' else f'by {person.measure}'}.",
 ]
 text.aside(" ".join(notes))
 
@@ -61,9 +62,7 @@ with right:
         "the person's time, the higher the cover score: the shaded area, from 0 to 1.",
     )
     with curves:
-        show(
-            cover_curves(space.fits | {fit.k: fit}, fit.k, grown / 100, person.weighed_by, name), key="curves"
-        )
+        show(cover_curves(space.fits | {fit.k: fit}, fit.k, grown / 100, person.measure, name), key="curves")
 with left:
     track = (
         state.remembered(("track", name), lambda: trajectory(one_person(dataset, name)))

@@ -14,7 +14,7 @@ from .kmeans import trimmed_kmeans
 
 STARTS = 50
 AT_REST = 1e-7  # radii of gyration; below float32's resolution
-MOST_PLACES = 200_000
+MOST_PLACES = 100_000
 
 
 @dataclass(frozen=True, eq=False)

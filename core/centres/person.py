@@ -34,6 +34,11 @@ class Person:
     days: int
     coverage: float
 
+    @property
+    def measure(self) -> str:
+        """What to call this person's weights in a sentence."""
+        return "activity" if self.weighed_by == "weight" else self.weighed_by
+
     @cached_property
     def cloud(self) -> Cloud:
         return self.reweighed(self.weight)

@@ -45,15 +45,17 @@ def _deck_layer(layer: Layer, middle_lon: float, magnify: float) -> pdk.Layer:
         coordinates[:, 0] = unwrap(coordinates[:, 0], middle_lon)
         return coordinates.round(DECIMALS).tolist()
 
-    rows = layer.rows
+    owners: Any = slice(None)
     if layer.mark in ("lines", "areas"):
         shapes, owners = outlines(layer)
-        rows = rows.iloc[owners]
         positions = [
             [placed(run) for run in runs] if layer.mark == "areas" else placed(runs[0]) for runs in shapes
         ]
     else:
-        positions = placed(shapely.get_coordinates(rows.geometry.to_numpy()))
+        positions = placed(shapely.get_coordinates(layer.rows["geometry"].to_numpy()))
+    rows = {
+        name: layer.rows[name].to_numpy()[owners] for name in ("colour", "opacity", "size", "text", "key")
+    }
     columns: dict[str, list[Any]] = {"p": positions}
 
     def accessor(letter: str, values: np.ndarray) -> Any:
@@ -66,11 +68,13 @@ def _deck_layer(layer: Layer, middle_lon: float, magnify: float) -> pdk.Layer:
     which, distinct = pd.factorize(rows["colour"])
     rgb = channels(distinct)[which]
     colour = accessor("c", np.column_stack([rgb, (rows["opacity"].clip(0, 1) * 255).round().astype(int)]))
-    size = accessor("s", (rows["size"].to_numpy() * magnify).round(1))
+    size = accessor("s", (rows["size"] * magnify).round(1))
     for letter, column in (("t", "text"), ("k", "key")):
-        if (rows[column] != "").any():
+        if rows[column].any():
             # deck.gl evaluates a string that starts with @@.
-            columns[letter] = rows[column].str.replace(r"^@@", "\u200b@@", regex=True).tolist()
+            columns[letter] = [
+                f"\u200b{words}" if words.startswith("@@") else words for words in rows[column]
+            ]
 
     outline = {"line_width_units": PIXELS, "stroked": True}
     dot = {"type": "ScatterplotLayer", "get_position": "p", "get_radius": size, "radius_units": PIXELS}
@@ -80,7 +84,7 @@ def _deck_layer(layer: Layer, middle_lon: float, magnify: float) -> pdk.Layer:
             options = {**dot, "get_fill_color": colour}
         case "rings":
             options = {**dot, **outline, "get_fill_color": [0, 0, 0, 0], "get_line_color": colour}
-            options["get_line_width"] = accessor("w", ring_width(rows["size"].to_numpy()).round(1))
+            options["get_line_width"] = accessor("w", ring_width(rows["size"]).round(1))
         case "lines":
             options = {"type": "PathLayer", "get_path": "p", "get_color": colour, "get_width": size}
             options |= {"width_units": PIXELS, "joint_rounded": True, "cap_rounded": True}

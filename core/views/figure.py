@@ -13,10 +13,14 @@ from typing import Any, Literal
 import altair as alt
 import geopandas as gpd
 import pandas as pd
+from altair.utils.schemapi import disable_debug_mode
 
 from ..errors import MobilensError
 
 NOBODY = -1
+
+# By default Altair checks every piece of a chart against its schema, which takes longer than the analysis.
+disable_debug_mode()
 
 Mark = Literal["points", "rings", "lines", "areas", "labels"]
 Bounds = tuple[float, float, float, float]

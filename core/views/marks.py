@@ -14,6 +14,8 @@ from .figure import Bounds, Layer, Mark
 MOST_MARKS = 12_000
 """Past this a map is slow to redraw: aggregate, or keep the heaviest."""
 
+COLUMNS = {"people": int, "colour": str, "opacity": float, "text": str, "key": str, "size": float}
+
 
 class Style(TypedDict, total=False):
     colour: Any
@@ -26,9 +28,11 @@ class Style(TypedDict, total=False):
 def _layer(name: str, mark: Mark, geometry: Any, people: ArrayLike, style: dict[str, Any]) -> Layer:
     shapes = np.asarray(geometry, dtype=object)
     values = {"people": people, "colour": GREY, "opacity": 1.0, "text": "", "key": "", **style}
-    columns = {column: np.broadcast_to(np.asarray(value), len(shapes)) for column, value in values.items()}
-    types = {"people": int, "colour": "str", "opacity": float, "size": float, "text": "str", "key": "str"}
-    return Layer(name, mark, gpd.GeoDataFrame(columns, geometry=shapes).astype(types))
+    columns = {
+        column: np.broadcast_to(np.asarray(values[column], kind), len(shapes)).copy()
+        for column, kind in COLUMNS.items()
+    }
+    return Layer(name, mark, gpd.GeoDataFrame({**columns, "geometry": gpd.array.GeometryArray(shapes)}))
 
 
 def _positions(lat: ArrayLike, lon: ArrayLike) -> Any:

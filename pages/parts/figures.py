@@ -43,6 +43,7 @@ def show(
                 key=key,
                 size=_for_window(width, height),
                 on_pick=on_pick,
+                magnify=_enlargement(),
                 provenance=state.project().provenance,
             )
         with st.container(horizontal=True, wrap=False, vertical_alignment="top"):
@@ -54,6 +55,11 @@ def show(
                 _keep(figure, for_sharing)
         if isinstance(figure, Chart):
             draw_chart(figure, key=key, on_pick=on_pick)
+
+
+def _enlargement() -> float:
+    """Marks and type grow on a wide window, which is often a projector. style.css does the same for text."""
+    return min(max(browser.window_size()[0] / 1600, 1), 1.2)
 
 
 def _for_window(width: int, height: int) -> tuple[int, int]:
@@ -93,7 +99,9 @@ def draw_chart(figure: Chart, *, key: str, on_pick: Callable[[Any], None] | None
             if on_pick and isinstance(rows, list) and rows:
                 on_pick(rows[0])
 
-    spec: dict[str, Any] = sized_spec(figure, text_size=13) | {"datasets": dict(figure.tables)}
+    spec: dict[str, Any] = sized_spec(figure, text_size=round(13 * _enlargement())) | {
+        "datasets": dict(figure.tables)
+    }
     if is_single_view(spec) and isinstance(spec.get("height"), int):
         spec["height"] = _for_window(0, spec["height"])[1]
     width: Any = "stretch" if is_single_view(spec) else "content"

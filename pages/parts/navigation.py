@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.errors import MobilensError
 
-from . import layers, state, text
+from . import layers, state, text, warm_up
 
 PAGES = {
     "data": "Data",
@@ -35,7 +35,6 @@ def run() -> None:
             visibility="hidden" if name == "present" else "visible",
         )
         for name, title in PAGES.items()
-        if (HERE.parent / f"{name}.py").exists()
     ]
     page = st.navigation(pages, position="top")
     st.session_state["navigating"] = True
@@ -56,6 +55,10 @@ def run() -> None:
     if state.project().dataset and page.url_path not in WITHOUT_MAPS:
         with st.sidebar:
             layers.map_options()
+    if dataset := state.project().dataset:
+        warm_up.start(warm_up.mobilicities if dataset.kind == "events" else warm_up.centres)
+    else:
+        warm_up.start(warm_up.town_names)
 
 
 def enter(page_file: str) -> None:

@@ -47,6 +47,8 @@ class PersonTabs:
             "Held-out test": self._held_out,
             "Find people": self._find,
         }
+        if self.person.clock is None:
+            del views["Over time"]
         lazy_tabs("person_tabs", views)
 
     def _remembered(self, name: Hashable, compute: Callable[[], T]) -> T:
@@ -88,7 +90,7 @@ class PersonTabs:
             {
                 "Centre": columns["centre"].astype(str),
                 "Likely role": [role or "no times" for role in columns["role"]],
-                f"Share of {near.weighed_by}": [f"{share:.0%}" for share in fit.shares],
+                f"Share of {near.measure}": [f"{share:.0%}" for share in fit.shares],
                 "Spread round it": map(distance, fit.spread_km),
             }
             | {

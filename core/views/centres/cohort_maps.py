@@ -18,13 +18,11 @@ FLOWS = "First to second centre"
 
 
 def _bounds(cohort: Cohort) -> Bounds:
-    """From homes, which stay put when t or k moves."""
-    return marks.bounds_of(
-        cohort.people["home_lat"],
-        cohort.people["home_lon"],
-        outliers=0.01 * (len(cohort.people) > 50),
-        least_km=10,
-    )
+    """Homes and their surroundings, which stay put when t or k moves."""
+    people = cohort.people
+    reach = np.outer([-1.5, 1.5], people["radius_of_gyration_km"].clip(upper=50) / KM_PER_DEGREE)
+    lat, lon = (np.ravel(people[axis].to_numpy() + reach) for axis in ("home_lat", "home_lon"))
+    return marks.bounds_of(lat.clip(-90, 90), lon, outliers=0.03 * (len(people) > 50), least_km=10)
 
 
 def centres_map(cohort: Cohort, *, flows: bool = True) -> Map:
@@ -33,10 +31,7 @@ def centres_map(cohort: Cohort, *, flows: bool = True) -> Map:
     if len(centres) > SEPARATE_CENTRES:
         return cells_map(cohort, flows=flows)
     order = centres["centre"].clip(upper=3) - 1
-    tips = [
-        f"{row.person}: centre {row.centre}, {row.weight:.0%} of {cohort.weighed_by}"
-        for row in centres.itertuples()
-    ]
+    tips = [f"{row.person}: centre {row.centre}, {row.weight:.0%}" for row in centres.itertuples()]
     style: marks.Style = {
         "colour": category(order),
         "size": 3 + 5 * np.sqrt(centres["weight"]),

@@ -105,7 +105,7 @@ def weekly_chart(person: Person, profile: Floats, roles: Sequence[str]) -> Chart
     return chart(
         drawing.properties(width=240, height=140),
         {"week": table},
-        title=f"When this person is at each centre; stronger colour is more {person.weighed_by}",
+        title=f"When this person is at each centre; stronger colour is more {person.measure}",
         alt=f"Hour by weekday heat maps. Likely roles: {'; '.join(names)}.",
         person=person.id,
     )
@@ -171,7 +171,7 @@ def periods_chart(person: Person, periods: Sequence[Period]) -> Chart:
         x=alt.X("period:O", title=None, axis={"labelAngle": 0, "labelOverlap": True}),
         y=alt.Y(
             "share:Q",
-            title=f"Share of {person.weighed_by}",
+            title=f"Share of {person.measure}",
             axis={"format": "%", "tickCount": 4},
             scale={"domain": [0, 1.08], "nice": False},
         ),

@@ -51,13 +51,13 @@ def person_map(
             "ellipse", deviational_ellipse(cloud), ELLIPSE, "Standard deviational ellipse"
         ),
         "Trajectory": lambda: _track(track),
-        "Places": lambda: _places(space, fit, person.weighed_by),
+        "Places": lambda: _places(space, fit, person.measure),
         "Centre of mass": lambda: _mass(cloud),
         "Plain k-means": lambda: _plain(cloud.fit(fit.k, 1, space.params.seed)),
         "Centres": lambda: _centres(fit, area),
     }
     parts = [draw() for name, draw in bottom_to_top.items() if name in layers]
-    finding = person_finding(space, fit, person.weighed_by)
+    finding = person_finding(space, fit, person.measure)
     return Map(
         title=finding,
         alt=f"Map of one person's {len(cloud):,} places. {finding}.",
@@ -84,7 +84,7 @@ def dot_sizes(weight: np.ndarray) -> np.ndarray:
     return 2.5 + 20 * np.sqrt(weight)
 
 
-def _places(space: ActivitySpace, fit: Fit, weighed_by: str) -> Part:
+def _places(space: ActivitySpace, fit: Fit, measure: str) -> Part:
     cloud, trimmed = fit.cloud, fit.trimmed
     drawn = np.arange(len(cloud)) < DRAWN_PLACES
     layers = []
@@ -93,7 +93,7 @@ def _places(space: ActivitySpace, fit: Fit, weighed_by: str) -> Part:
         ("trimmed", marks.rings, drawn & trimmed),
     ):
         tips = [
-            f"{share:.2%} of {weighed_by}, {distance(km)} from its centre"
+            f"{share:.2%} of {measure}, {distance(km)} from its centre"
             for share, km in zip(cloud.weight[rows], fit.distance_km[rows], strict=True)
         ]
         style: marks.Style = {
@@ -105,7 +105,7 @@ def _places(space: ActivitySpace, fit: Fit, weighed_by: str) -> Part:
         layers.append(mark(name, cloud.lat[rows], cloud.lon[rows], people=1, **style))
     which = f"The {DRAWN_PLACES:,} heaviest places" if len(cloud) > DRAWN_PLACES else "Places"
     keys = [
-        Key(f"{which}, sized by {weighed_by}", FAINT),
+        Key(f"{which}, sized by {measure}", FAINT),
         *([Key("Trimmed", FAINT, "rings")] * bool(trimmed.any())),
     ]
     far = np.flatnonzero(space.far)[:DRAWN_PLACES]

@@ -1,7 +1,6 @@
 """The cover score and the choice of k, for a real person or a simulated one."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import altair as alt
 import numpy as np
@@ -17,69 +16,61 @@ AREAS = np.linspace(0, 1, 101)
 
 
 def cover_curves(fits: Mapping[int, Fit], shown: int, area: float, what: str, person: str | None) -> Chart:
-    """T(A) for each k. The shaded area under the k in view is its cover score."""
-    ks = list(fits)
+    """T(A) for each k. The shaded area under the k in view is its cover score.
+
+    What a slider changes is in the tables, not the specification, so the browser need not rebuild the chart.
+    """
+    ks = np.repeat(list(fits), len(AREAS))
+    covered = np.concatenate([fit.covered(AREAS) for fit in fits.values()])
     curves = pd.DataFrame(
-        {
-            "k": np.repeat(ks, len(AREAS)),
-            "A": np.tile(AREAS, len(ks)),
-            "T": np.concatenate([fits[k].covered(AREAS) for k in ks]),
-            "people": NOBODY,
-        }
+        {"k": ks, "A": np.tile(AREAS, len(fits)), "T": covered, "shown": ks == shown, "people": NOBODY}
     )
-    covered = float(fits[shown].covered(area))
-    marker = pd.DataFrame({"A": [area], "T": covered, "label": f"{covered:.0%}", "people": NOBODY})
-    axes: dict[str, Any] = {
-        "x": alt.X(
+    reached = float(fits[shown].covered(area))
+    marker = pd.DataFrame({"A": [area], "T": reached, "label": f"{reached:.0%}", "people": NOBODY})
+    tables = {"others": curves[~curves["shown"]], "shown": curves[curves["shown"]], "marker": marker}
+    tables["grown"] = tables["shown"][tables["shown"]["A"] <= area + 1e-9]
+    legend = {
+        "orient": "bottom",
+        "title": None,
+        "columns": 3,
+        "labelExpr": "'k = ' + datum.label",
+        "symbolSize": 400,
+    }
+    drawing = alt.layer(
+        source("grown").mark_area(color=CHOSEN, opacity=0.18),
+        source("others")
+        .mark_line(color=GREY, strokeWidth=1.2)
+        .encode(strokeDash=alt.StrokeDash("k:N", legend=legend)),
+        source("shown").mark_line(color=CHOSEN, strokeWidth=3),
+        source("marker").mark_point(filled=True, size=140, color=CHOSEN, opacity=1),
+        source("marker").mark_text(dy=17, color=CHOSEN, fontWeight="bold").encode(text="label:N"),
+    ).encode(
+        x=alt.X(
             "A:Q",
             title="A: area of the circles, as a share of full size",
             axis={"format": "%", "tickCount": 4, "grid": False},
+            scale={"domain": [0, 1]},
         ),
-        "y": alt.Y(
+        y=alt.Y(
             "T:Q",
             title=f"T: {what} inside them",
             axis={"format": "%", "tickCount": 4},
             scale={"domain": [0, 1]},
         ),
-    }
-    names = [f"k = {k}" for k in ks]
-    others = iter(np.resize([[1, 0], [6, 3], [2, 2], [9, 2], [1, 4], [4, 6]], (len(ks), 2)).tolist())
-    legend = {"orient": "bottom", "title": None, "columns": 3, "symbolType": "stroke", "symbolSize": 400}
-    styles: dict[str, Any] = {
-        "color": alt.Color(
-            "name:N",
-            legend=legend,
-            scale={"domain": names, "range": [CHOSEN if k == shown else GREY for k in ks]},
-        ),
-        "strokeDash": alt.StrokeDash(
-            "name:N",
-            legend=legend,
-            scale={"domain": names, "range": [[1, 0] if k == shown else next(others) for k in ks]},
-        ),
-        "strokeWidth": alt.condition(f"datum.k == {shown}", alt.value(3), alt.value(1.2)),
-    }
-    drawing = alt.layer(
-        source("curves")
-        .transform_filter(f"datum.k == {shown} && datum.A <= {area + 1e-9}")
-        .mark_area(color=CHOSEN, opacity=0.18),
-        source("curves").transform_calculate(name="'k = ' + datum.k").mark_line().encode(**styles),
-        source("marker").mark_point(filled=True, size=140, color=CHOSEN, opacity=1),
-        source("marker")
-        .mark_text(dy=16, dx=-6 if area > 0.5 else 18, color=CHOSEN, fontWeight="bold")
-        .encode(text="label:N"),
-    ).encode(**axes)
+    )
+    scores = ", ".join(f"{fit.score:.2f} at k = {k}" for k, fit in fits.items())
     return chart(
         drawing.properties(height=340),
-        {"curves": curves, "marker": marker},
+        tables,
         title=f"Cover score {fits[shown].score:.2f} at k = {shown}",
-        alt="Cover curves. The area under each is its score: "
-        + ", ".join(f"{fits[k].score:.2f} at k = {k}" for k in ks),
+        alt=f"Cover curves. The area under each is its score: {scores}.",
         person=person,
     )
 
 
 def gap_chart(space: ActivitySpace, person: str | None) -> Chart:
     gaps = space.gaps
+    chosen = np.array(gaps.ks) == space.k
     table = pd.DataFrame(
         {
             "k": gaps.ks,
@@ -88,10 +79,12 @@ def gap_chart(space: ActivitySpace, person: str | None) -> Chart:
             "high": gaps.gaps + gaps.deviations,
             "score": gaps.scores,
             "reference": gaps.means,
+            "colour": np.where(chosen, CHOSEN, GREY),
+            "label": np.where(chosen, "k*", ""),
             "people": NOBODY,
         }
     ).round(3)
-    colour = alt.condition(f"datum.k == {space.k}", alt.value(CHOSEN), alt.value(GREY))
+    colour = alt.Color("colour:N", scale=None)
     gap = alt.Y(
         "gap:Q",
         title="Gap: score above random places",
@@ -105,9 +98,7 @@ def gap_chart(space: ActivitySpace, person: str | None) -> Chart:
         base.mark_point(filled=True, size=130, opacity=1).encode(
             y=gap, color=colour, tooltip=["k:O", "score:Q", "reference:Q", "gap:Q"]
         ),
-        base.transform_filter(f"datum.k == {space.k}")
-        .mark_text(text="k*", dy=-11, color=CHOSEN, fontWeight="bold")
-        .encode(y="high:Q"),
+        base.mark_text(dy=-11, color=CHOSEN, fontWeight="bold").encode(y="high:Q", text="label:N"),
     ).encode(x=alt.X("k:O", title="Number of centres, k", axis={"labelAngle": 0}))
     title = f"The gap at each k, ± one deviation of {gaps.references} random references"
     return chart(

@@ -6,7 +6,6 @@ from ...centres import ActivitySpace, Cohort
 from ...centres.cloud import Fit
 from ...centres.gap import TIE
 from ...centres.groups import wilson_interval
-from ...stays.records import Weighting
 
 CHOSEN = "#1597a5"  # the k in view, and polycentric people
 MASS = "#d6365a"  # the centre of mass, as in the paper
@@ -31,8 +30,8 @@ def distance(km: float) -> str:
     return f"{km * 1000:.0f} m" if km < 0.95 else f"{km:.1f} km" if km < 9.95 else f"{km:,.0f} km"
 
 
-def person_finding(space: ActivitySpace, fit: Fit, weighed_by: Weighting) -> str:
-    held = f"{fit.covered(1) * (1 - space.far_share):.0%} of this person's {weighed_by}"
+def person_finding(space: ActivitySpace, fit: Fit, measure: str) -> str:
+    held = f"{fit.covered(1) * (1 - space.far_share):.0%} of this person's {measure}"
     if len(fit.cloud) == 1:
         return "This person has one place, and so one centre"
     if fit.k == 1:
@@ -69,11 +68,11 @@ def why_k(space: ActivitySpace) -> str:
     return f"k* = {k} because {', and '.join(reasons)}.{at_bound}"
 
 
-def far_trips_note(space: ActivitySpace, weighed_by: Weighting) -> str:
+def far_trips_note(space: ActivitySpace, measure: str) -> str:
     if not space.far.any():
         return ""
     return (
-        f"Far trips, {space.far_share:.1%} of the {weighed_by}, are left out of the fit and the curves; "
+        f"Far trips, {space.far_share:.1%} of the {measure}, are left out of the fit and the curves; "
         f"with them the radius would be {distance(space.everywhere.radius_km)}."
     )
 
@@ -96,4 +95,4 @@ def confidence_note(cohort: Cohort) -> str:
     }
     parts = [f"{words} for {counts[name]:,}" for name, words in readings.items() if name in counts]
     left_out = f" {len(cohort.left_out):,} more had no result: see Left out." if len(cohort.left_out) else ""
-    return f"The number of centres {', '.join(parts)}.{left_out}"
+    return f"The number of centres {'; it '.join(parts)}.{left_out}"

@@ -1,0 +1,42 @@
+"""Compile and load ahead of need, while the visitor is still reading a page."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from threading import Thread
+
+import numpy as np
+import pandas as pd
+
+from core.centres import fit_cohort
+from core.errors import MobilensError
+from core.ingest import read
+from core.mobilicities.study import MobilicitiesStudy
+from core.views.bearings import gazetteer
+
+
+def _made_up_day() -> pd.DataFrame:
+    minutes = np.arange(0, 600, 2)
+    lat = 1 + np.interp(
+        minutes, [0, 100, 130, 200, 230, 300, 340, 600], [0, 0, 0.1, 0.1, 0.3, 0.3, 0.15, 0.15]
+    )
+    return pd.DataFrame({"person": "a", "time": 1_700_035_200 + 60 * minutes, "lat": lat, "lon": 1.0})
+
+
+def town_names() -> None:
+    gazetteer()
+
+
+def centres() -> None:
+    fit_cohort(read(_made_up_day(), timezone="UTC"))
+
+
+def mobilicities() -> None:
+    with suppress(MobilensError):  # too few people for the rank, once all is loaded
+        MobilicitiesStudy().atlas(read(_made_up_day(), timezone="UTC"))
+
+
+@cache
+def start(step: Callable[[], None]) -> None:
+    """Once for each step in the server's life."""
+    Thread(target=step, daemon=True).start()

@@ -1,0 +1,92 @@
+"""Every view draws for every shape of life, as a deck or chart, a picture, and a shared slide."""
+
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from core.centres import CentreParams, Settings, fit_cohort, rhythm
+from core.centres.person import find_person
+from core.centres.space import space_of
+from core.geo import distance_km
+from core.views import marks
+from core.views.bearings import with_bearings
+from core.views.centres import cohort_charts, cohort_maps, person_charts, score_charts
+from core.views.centres.person_map import LAYERS, periods_map, person_map, trajectory
+from core.views.deck import to_deck
+from core.views.figure import Map
+from core.views.picture import to_svg
+from core.views.viewport import Viewport
+from core.workshop.privacy import disguise, hide_small_groups
+from tests.tables import dataset_of
+
+SHAPES = {
+    "one place": ([0] * 6, [0] * 6, (50, 8)),
+    "two places": ([0, 9] * 3, [0] * 6, (50, 8)),
+    "in a line": ([0] * 6, [0, 1, 2, 20, 21, 22], (0, 0)),
+    "on the 180th meridian": ([-9, -8, -9, 9, 8, 9], [0, 1, 2, 0, 1, 2], (-17, 180)),
+    "on two continents": ([0, 1, 2, 9000, 9001, 9002], [0, 1, 0, 0, 1, 0], (50, 8)),
+}
+
+
+def check(figure):
+    shared = hide_small_groups(figure, 10) if figure.person is None else disguise(figure, "Person A")
+    for each in (figure, shared.figure):
+        svg = to_svg(each)
+        assert each.title in "".join(ElementTree.fromstring(svg).itertext())
+        assert "nan" not in svg.replace("dominant", "")
+        if isinstance(each, Map):
+            viewport = Viewport.fitting(each.bounds, 800, 500)
+            deck = to_deck(with_bearings(each, viewport), viewport).to_json()
+            json.loads(deck, parse_constant=pytest.fail)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_view_draws(shape):
+    east, north, origin = SHAPES[shape]
+    starts = np.arange(6) * 30
+    dataset = dataset_of(
+        "stays", start=starts, end=starts + np.arange(6) + 9, east_km=east, north_km=north, origin=origin
+    )
+    person = find_person(dataset, "a", Settings())
+    space = space_of(person.cloud, CentreParams())
+    fit, cohort = space.best, fit_cohort(dataset)
+    periods, profile = (
+        rhythm.over_time(person, fit, space.params, "weeks"),
+        rhythm.weekly_profile(person, fit),
+    )
+    for figure in (
+        person_map(person, space, fit, LAYERS, track=trajectory(dataset)),
+        person_map(person, space, fit, [], area=0),
+        periods_map(person, space.cloud, periods),
+        score_charts.cover_curves(space.fits, space.k, 0.5, "time", "a"),
+        score_charts.gap_chart(space, "a"),
+        person_charts.near_and_far(person, space, fit),
+        person_charts.weekly_chart(person, profile, rhythm.roles(profile)),
+        person_charts.periods_chart(person, periods),
+        cohort_maps.centres_map(cohort),
+        cohort_maps.cells_map(cohort, min_people=10),
+        cohort_charts.k_distribution(cohort),
+        cohort_charts.paired_scores(cohort.people, "trimming", binned=True),
+    ):
+        check(figure)
+
+
+@pytest.mark.parametrize("lat", [0, -33, 70])
+def test_the_scale_bar_is_as_long_as_it_says(lat):
+    empty = Map(title="", alt="", layers=(), bounds=(10, lat, 10.4, lat + 0.3))
+    bar, label = with_bearings(empty, Viewport.fitting(empty.bounds, 800, 500)).layers[-2:]
+    _, (west, south), (east, _), _ = bar.rows.geometry[0].coords
+    assert distance_km(south, west, south, east) == pytest.approx(
+        float(label.rows["text"][0].removesuffix(" km")), rel=1e-3
+    )
+
+
+def test_a_deck_holds_no_address_no_key_and_no_expression_from_the_data(monkeypatch):
+    monkeypatch.setenv("CARTO_API_KEY", "private")
+    layer = marks.points("dots", [1], [2], people=1, text="@@=danger", key="@@#danger")
+    figure = Map(title="", alt="", layers=(layer,), bounds=(1, 0, 3, 2))
+    deck = to_deck(figure, Viewport.fitting(figure.bounds, 800, 500)).to_json()
+    assert "danger" in deck
+    assert not any(text in deck for text in ("private", "http", '"@@=danger', '"@@#danger'))
