@@ -52,7 +52,7 @@ def warn_if_sparse(study: MobilicitiesStudy, atlas: Atlas) -> None:
         text.caution(atlas.sparse_warning)
         if thin and len(atlas.matrix.people) - thin >= atlas.rank:
             st.button(
-                f"Leave out the {thin:,} with under {STEADY_WAYPOINTS}",
+                f"Leave out the {thin:,} with under {STEADY_WAYPOINTS} waypoints",
                 on_click=partial(controls.change, study, "matrix_params", min_waypoints=STEADY_WAYPOINTS),
             )
 

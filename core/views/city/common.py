@@ -15,7 +15,7 @@ from ..figure import Bounds, Key, Layer
 
 OWN_COLOUR = alt.Color("colour:N", scale=None)
 BY_NUMBER = alt.EncodingSortField("mobilicity", op="min")
-EVERY_LABEL = alt.Axis(labelLimit=200, ticks=False, labelOverlap=False, labelFlush=False)
+EVERY_LABEL = alt.Axis(labelLimit=200, labelPadding=8, ticks=False, labelOverlap=False, labelFlush=False)
 MOBILICITY_ROWS = alt.Y("label:N", sort=BY_NUMBER, title=None, axis=EVERY_LABEL)
 BACKDROP_TOWERS = 3000
 
