@@ -22,8 +22,8 @@ class Dataset:
     | kind             | columns of `rows`                                    |
     |------------------|------------------------------------------------------|
     | fixes, check-ins | person, time, lat, lon                               |
-    | stays            | person, start, end, lat, lon, and optionally place   |
-    | places           | person, lat, lon, weight, and optionally place       |
+    | stays            | person, start, end, lat, lon                         |
+    | places           | person, lat, lon, weight                             |
     | events           | person, time, tower                                  |
 
     `person` is a categorical of text with sorted categories, each of which has rows. Times are

@@ -62,7 +62,7 @@ class Params:
         """The settings that are not at their defaults, in words."""
         specs = {name: spec for name, spec in self.specs().items() if name not in but}
         return [
-            f"{spec.label}: {getattr(self, name)}"
+            f"{spec.label.lower()}: {getattr(self, name)}"
             for name, spec in specs.items()
             if getattr(self, name) != spec.default
         ]

@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from core.views.city.common import counted
 from core.views.city.maps import combined_map, single_map
 from core.views.city.reading import mix_chart
 from core.views.city.words import city_finding, mobilicity_finding, unled_note
+from core.wording import counted
 from pages.parts import city_names, city_settings, controls, navigation, state, text
 from pages.parts.city_tabs import CityTabs
 from pages.parts.figures import show

@@ -13,6 +13,7 @@ from ..stays import Places, find_places
 from ..stays.filters import tracking
 from ..stays.records import Weighting, hours, local_hours
 from ..subsets import one_person
+from ..wording import counted
 from .cloud import Cloud
 from .params import Settings
 from .space import ActivitySpace
@@ -62,9 +63,7 @@ class Person:
         counts = [(len(self.cloud), ENOUGH_PLACES, "place")]
         if self.clock is not None:
             counts += [(len(self.weight), ENOUGH_RECORDS, "record"), (self.days, ENOUGH_DAYS, "day")]
-        return ", ".join(
-            f"{count} {thing}{'s' * (count != 1)}" for count, enough, thing in counts if count < enough
-        )
+        return ", ".join(counted(count, thing) for count, enough, thing in counts if count < enough)
 
 
 def people_of(places: Places, timezone: str) -> Iterator[Person]:

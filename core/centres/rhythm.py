@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from ..clock import EPOCH_HOUR_OF_WEEK, WEEK_HOURS
 from ..errors import MobilensError
 from ..geo import Floats, Ints, unit_vectors
 from ..parallel import map_threads
@@ -14,9 +15,7 @@ from .params import CentreParams
 from .person import Person
 from .space import ActivitySpace, space_of
 
-WEEK = 168
-EPOCH_IN_WEEK = 72  # 1970 began on a Thursday
-_DAY, _HOUR = np.divmod(np.arange(WEEK), 24)
+_DAY, _HOUR = np.divmod(np.arange(WEEK_HOURS), 24)
 WEEKEND, NIGHT = _DAY >= 5, (_HOUR >= 22) | (_HOUR < 6)
 OFFICE = ~WEEKEND & (_HOUR >= 9) & (_HOUR < 17)
 # Round the clock, nights are 33% of the week and office hours 24%.
@@ -41,13 +40,14 @@ def weekly_profile(person: Person, fit: Fit) -> Floats:
     """Each centre's share of all weight in each hour of the week, from Monday 00:00."""
     start, end = _spans(person)
     rate, centre = person.weight / (end - start), centre_of_records(person, fit)
-    profile = np.zeros((fit.k, WEEK))
+    profile = np.zeros((fit.k, WEEK_HOURS))
     # The time up to an instant is whole weeks, whole hours of the last week, and part of an hour.
     for sign, instant in ((1, end), (-1, start)):
-        weeks, within = np.divmod(instant + EPOCH_IN_WEEK, WEEK)
-        cell = centre * WEEK + within.astype(int)
+        weeks, within = np.divmod(instant + EPOCH_HOUR_OF_WEEK, WEEK_HOURS)
+        cell = centre * WEEK_HOURS + within.astype(int)
         ending, part = (
-            np.bincount(cell, each, fit.k * WEEK).reshape(-1, WEEK) for each in (rate, rate * (within % 1))
+            np.bincount(cell, each, fit.k * WEEK_HOURS).reshape(-1, WEEK_HOURS)
+            for each in (rate, rate * (within % 1))
         )
         later = ending.sum(axis=1, keepdims=True) - ending.cumsum(axis=1)
         profile += sign * (np.bincount(centre, rate * weeks, fit.k)[:, None] + later + part)
@@ -106,5 +106,5 @@ def over_time(person: Person, fit: Fit, params: CentreParams, split: Split) -> l
 
 
 def _weekend_hours(instant: Floats) -> Floats:
-    weeks, within = np.divmod(instant + EPOCH_IN_WEEK, WEEK)
+    weeks, within = np.divmod(instant + EPOCH_HOUR_OF_WEEK, WEEK_HOURS)
     return weeks * 48 + np.maximum(within - 120, 0)

@@ -16,6 +16,7 @@ from ..errors import MobilensError
 from ..ingest import read_layer, read_table
 from ..stays import Filters, PlaceParams, StayParams
 from ..tables import write_results
+from ..wording import counted, people_counted
 from .inputs import add_input_arguments, input_paths, map_input, printable, read_inputs
 from .options import add_settings, progress_bar, settings_from
 from .saving import add_save, save_if_asked
@@ -108,19 +109,20 @@ def _fit(settings: Settings, validate: bool, dataset: Dataset) -> Cohort:
 
 def _caveats(cohort: Cohort) -> list[str]:
     lines = [
-        f"Removed {row.records:,} records: {row.filter}."
+        f"Removed {counted(row.records, 'record')}: {row.filter}."
         for row in cohort.removed.itertuples()
         if row.records
     ]
     lines += [
-        f"Left out {count:,} people: {reason}."
+        f"Left out {people_counted(count)}: {reason}."
         for reason, count in cohort.left_out["reason"].value_counts().items()
     ]
     if far := (cohort.people["far_share"] > 0).sum():
-        lines.append(f"Far trips are set aside for {far:,} people; --keep-far-trips keeps them.")
+        lines.append(f"Far trips are set aside for {people_counted(far)}; --keep-far-trips keeps them.")
     if cohort.validation is not None:
         unsplit = cohort.validation["not_split"].value_counts().drop("", errors="ignore")
         lines += [
-            f"{count:,} people have too few records to split: {reason}." for reason, count in unsplit.items()
+            f"Too few records to split for {people_counted(count)}: {reason}."
+            for reason, count in unsplit.items()
         ]
     return lines

@@ -11,7 +11,8 @@ import pandas as pd
 
 from ..dataset import Dataset
 from ..import_report import ImportReport
-from ..ingest.summary import ROW_NAMES, counted, coverage, kept_line, towers_line, used_positions
+from ..ingest.summary import ROW_NAMES, coverage, kept_line, towers_line, used_positions
+from ..wording import counted, people_counted
 from .inputs import add_input_arguments, map_reported, printable
 
 LISTED_PEOPLE = 10
@@ -71,7 +72,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _lines(facts: dict[str, Any], report: ImportReport, people: pd.DataFrame) -> Iterator[str]:
-    yield f"{report.rows_kept:,} {ROW_NAMES[facts['kind']]} of {counted(len(people), 'person', 'people')}"
+    yield f"{report.rows_kept:,} {ROW_NAMES[facts['kind']]} of {people_counted(len(people))}"
     if facts["first"]:
         yield f"From {facts['first']} to {facts['last']}; local time is {facts['timezone']}"
     yield "West {:.5f}, south {:.5f}, east {:.5f}, north {:.5f}".format(*facts["bounds"])

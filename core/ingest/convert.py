@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..clock import DAY
 from ..dataset import MICROSECONDS
 from ..geo import Floats, Ints
 from ..import_report import EXAMPLES, ImportReport
@@ -16,7 +17,7 @@ from .positions import faults, positions, wrapped
 from .recognise import TOWER_KEY
 from .sources import OWNER
 from .table import Tally
-from .times import DAY, LATEST, NO_TIME, clock_seconds, joined, parse_times
+from .times import LATEST, NO_TIME, clock_seconds, joined, parse_times
 from .towers import antenna_keys
 from .values import Mask, encoded, flat, is_blank, is_false, numbers, text
 
@@ -52,8 +53,6 @@ def convert(cells: pa.Table, plan: Plan, params: ReadParams) -> Batch:
             antenna_keys(cells, [roles[role] for role in TOWER_KEY if role in roles])
         )
         problems |= {} if plan.placed else {"no tower id": unnamed}
-    if "place" in roles:
-        columns["place"], _ = _ids(cells[roles["place"]])
     if plan.kind == "places":
         weight = _amounts(cells, plan, "weight") if "weight" in roles else np.ones(len(cells))
         columns["weight"], problems["no positive weight"] = weight, ~(np.isfinite(weight) & (weight > 0))

@@ -90,9 +90,7 @@ def _match_towers(rows: Rows, sites: Sites) -> None:
 def _sort(rows: Rows) -> None:
     """A places table's repeated rows are records of their place, so they all stay."""
     timed = "time" in rows.columns
-    others = [
-        rows[name] for name in ("end", "lat", "lon", "tower", "weight", "place") if name in rows.columns
-    ]
+    others = [rows[name] for name in ("end", "lat", "lon", "tower", "weight") if name in rows.columns]
     time = rows["time"] if timed else np.rint(rows["lat"] * 1e9).astype(np.int64)
     order, repeats = sorted_rows(rows["person"], time, others, keep_repeats=not timed)
     rows.count("repeated row", repeats)
@@ -127,7 +125,4 @@ def _frame(rows: Rows, kind: Kind, towers: pd.DataFrame | None) -> pd.DataFrame:
     table |= {name: rows[name] for name in ("lat", "lon", "weight") if name in rows.columns}
     if towers is not None:
         table["tower"] = pd.Categorical.from_codes(rows["tower"], rows.names["tower"], validate=False)
-    # Place ids that some rows lack cannot group them; positions do that instead.
-    if "place" in rows.columns and "" not in (places := rows.categorical("place")).categories:
-        table["place"] = places
     return pd.DataFrame(table, copy=False)

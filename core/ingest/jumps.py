@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
+from ..clock import HOUR
 from ..compiled import kernel
 from ..geo import EARTH_KM, KM_PER_DEGREE, Floats, Ints
 from .values import Mask
 
 LEAST_KM = 1.0
 LONGEST_RUN = 5
-MICROSECONDS_PER_HOUR = 3.6e9
 
 
 @kernel
@@ -22,7 +22,7 @@ def _km(lat: Floats, lon: Floats, a: int, b: int) -> float:
 
 @kernel
 def _too_fast(time: Ints, lat: Floats, lon: Floats, a: int, b: int, kmh: float) -> bool:
-    reach = max(LEAST_KM, kmh * (time[b] - time[a]) / MICROSECONDS_PER_HOUR)
+    reach = max(LEAST_KM, kmh * (time[b] - time[a]) / HOUR)
     return (abs(lat[b] - lat[a]) + abs(lon[b] - lon[a])) * KM_PER_DEGREE > reach and _km(
         lat, lon, a, b
     ) > reach

@@ -14,7 +14,6 @@ ROLES = {
     "lon": "Longitude, or x",
     "geometry": "Position in one column",
     "weight": "Weight",
-    "place": "Place id",
     "tower": "Tower or cell id",
     "area": "Location area code",
     "net": "Network code",

@@ -153,7 +153,7 @@ def _on_dask(scheduler: str, task: Callable[[Part], Any], parts: list[Part]) -> 
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise MobilensError("--scheduler needs Dask: pip install 'mobilens[cluster]'.") from error
+        raise MobilensError("--scheduler needs Dask: pip install '.[cluster]'.") from error
     try:
         client = Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -18,8 +18,8 @@ TOWER_KEY = ("mcc", "net", "area", "tower")
 USED: dict[Kind, tuple[str, ...]] = {
     "fixes": ("person", "date", "time", *POSITION, "accuracy", "visible"),
     "check-ins": ("person", "date", "time", *POSITION, "accuracy", "visible"),
-    "stays": ("person", "date", "time", "end_date", "end", "duration", *POSITION, "place"),
-    "places": ("person", *POSITION, "weight", "place"),
+    "stays": ("person", "date", "time", "end_date", "end", "duration", *POSITION),
+    "places": ("person", *POSITION, "weight"),
     "events": ("person", "date", "time", *TOWER_KEY, *POSITION),
 }
 
@@ -53,9 +53,8 @@ def recognise(source: Source, params: ReadParams, has_towers: bool) -> tuple[Kin
     kind: Kind = _kind(source, roles, has_towers or at_towers or bool(chosen.get("tower")))
     if params.kind != AUTO:
         kind = params.kind  # type: ignore[assignment]
-    role = "tower" if kind == "events" else "place"
-    if role not in chosen and (either := roles.get("tower_or_place") or roles.get("place")):
-        roles.setdefault(role, either)
+    if "tower" not in chosen and (either := roles.get("tower_or_place") or roles.get("place")):
+        roles.setdefault("tower", either)
     if "end" in roles:
         roles.pop("duration", None)
     if kind == "events" and has_towers and "tower" in roles:

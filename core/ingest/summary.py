@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from ..clock import DAY, wall_clock
 from ..dataset import Dataset, codes, instants, microseconds, person_offsets
-from ..geo import Floats, Ints
+from ..geo import Floats
 from ..import_report import ImportReport
-from .times import DAY
 
 ROW_NAMES = {
     "fixes": "fixes",
@@ -20,13 +20,6 @@ ROW_NAMES = {
 def time_columns(dataset: Dataset) -> tuple[str, ...]:
     """The columns of a row's first and last instant; none for places."""
     return {"places": (), "stays": ("start", "end")}.get(dataset.kind, ("time", "time"))
-
-
-def wall_clock(times: Ints, zone: str) -> Ints:
-    """Instants as local microseconds since 1970."""
-    at, quarters = pd.factorize(times // (DAY // 96))
-    starts = quarters * (DAY // 96)
-    return times + (instants(starts).tz_convert(zone).tz_localize(None).asi8 - starts)[at]
 
 
 def coverage(dataset: Dataset) -> pd.DataFrame:
@@ -52,10 +45,6 @@ def used_positions(dataset: Dataset) -> tuple[Floats, Floats]:
     if dataset.towers is not None:
         table = dataset.towers[np.bincount(codes(table["tower"]), minlength=len(dataset.towers)) > 0]
     return table["lat"].to_numpy(), table["lon"].to_numpy()
-
-
-def counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
 
 
 def kept_line(report: ImportReport) -> str:

@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..clock import DAY
 from ..dataset import MICROSECONDS
 from ..geo import Floats, Ints
 from .values import Mask, encoded, flat, is_numeric, matches, numbers, text
 
 NO_TIME = np.iinfo(np.int64).min
-DAY = 86_400 * MICROSECONDS
 EARLIEST, LATEST = DAY, 47_482 * DAY  # 1970 to 2100; day 0 is what a logger without a clock writes
 
 CLOCK = r"(?i)^(\d{1,2}:\d\d.*|\d{1,6})$"

@@ -7,13 +7,10 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
-from ..dataset import MICROSECONDS
+from ..clock import DAY, QUARTER_HOUR
 from ..geo import Floats, Ints
 from .limits import NeedsSetting
 from .params import zone_names
-from .times import DAY
-
-QUARTER_HOUR = 900 * MICROSECONDS  # clocks change only on these
 
 
 def zone_at(lat: Floats, lon: Floats) -> str:

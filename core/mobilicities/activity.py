@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from ..dataset import person_offsets
+from ..clock import HOUR, wall_clock
+from ..dataset import microseconds, person_offsets
 from ..geo import Ints
 from .counting import count_by
 from .matrix import Matrix
-from .travel import Travel, local_quarters
+from .travel import Travel
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 MOST_DATES, LEAST_DAILY_TRIPS = 31, 200
@@ -52,7 +53,9 @@ def trip_statistics(travel: Travel) -> pd.Series:
 
 def departures(travel: Travel) -> pd.DataFrame:
     """Day, weekend, hour, trips and people, by the half hour. A long or thin log is pooled by weekday."""
-    day, half_hour = np.divmod(local_quarters(travel.trips["start"], travel.timezone) // 2, 48)
+    day, half_hour = np.divmod(
+        wall_clock(microseconds(travel.trips["start"]), travel.timezone) // (HOUR // 2), 48
+    )
     which, days = pd.factorize(day, sort=True)
     if len(days) > MOST_DATES or len(day) < LEAST_DAILY_TRIPS * len(days):
         which, weekday, names = (day + 3) % 7, np.arange(7), list(WEEKDAYS)

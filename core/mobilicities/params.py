@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
+from ..clock import date_range
 from ..errors import MobilensError
 from ..params import Params, seed_setting, setting
 
@@ -74,20 +75,11 @@ class TripParams(Params):
         super().__post_init__()
         if self.first_hour >= self.last_hour:
             raise MobilensError("The first hour must come before the last hour.")
-        first, last = self.dates
-        if first > last:
-            raise MobilensError("The first date must not come after the last date.")
+        date_range(self.first_date, self.last_date)
 
     @property
     def dates(self) -> tuple[date, date]:
-        return _date(self.first_date, date.min), _date(self.last_date, date.max)
-
-
-def _date(text: str, otherwise: date) -> date:
-    try:
-        return date.fromisoformat(text) if text else otherwise
-    except ValueError:
-        raise MobilensError(f"A date must be written as YYYY-MM-DD, not {text!r}.") from None
+        return date_range(self.first_date, self.last_date)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -130,5 +130,6 @@ class MobilicitiesStudy:
     def describe(self) -> str:
         """The rank, and each setting that is not at its default."""
         groups = self.factor_params, self.matrix_params, self.trip_params, self.grid_params
-        changed = [change for group in groups for change in group.changes(but=("rank",))]
+        groups = (self.factor_params, self.matrix_params, self.trip_params, self.grid_params)
+        changed = [each for group in groups for each in group.changes(but=("rank",))]
         return "; ".join([f"rank {self.factor_params.rank}", *changed])

@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..clock import EPOCH_HOUR_OF_WEEK, HOUR, WEEK_HOURS, wall_clock
 from ..dataset import codes, microseconds, person_offsets
-from ..geo import Ints, distance_km
+from ..geo import distance_km
 from .params import GridParams, TripParams
 
-HOUR = 3_600_000_000
-QUARTER_HOUR = HOUR // 4
 FAR_KM, FAR_SHARE = 100, 0.25
 
 
@@ -42,8 +41,8 @@ class Travel:
     @cached_property
     def waypoint_hours(self) -> Any:
         """Each waypoint's local hour of the week, from Monday 00:00."""
-        # 1970 began on a Thursday.
-        return ((local_quarters(self.waypoints["time"], self.timezone) // 4 + 72) % 168).astype(np.uint8)
+        hours = wall_clock(microseconds(self.waypoints["time"]), self.timezone) // HOUR
+        return ((hours + EPOCH_HOUR_OF_WEEK) % WEEK_HOURS).astype(np.uint8)
 
     @cached_property
     def in_town(self) -> Any:
@@ -57,15 +56,6 @@ class Travel:
     def tower_names(self) -> pd.Series:
         ids = self.towers["tower"].astype("str")
         return self.towers["name"].astype("str").fillna(ids) if "name" in self.towers else ids
-
-
-def local_quarters(times: pd.Series, timezone: str) -> Ints:
-    """Quarter hours since 1970 on the local clock. Zones differ by whole quarters, so few need converting."""
-    which, quarters = pd.factorize(microseconds(times) // QUARTER_HOUR)
-    clock = (
-        pd.to_datetime(quarters * QUARTER_HOUR, unit="us", utc=True).tz_convert(timezone).tz_localize(None)
-    )
-    return (clock.as_unit("us").asi8 // QUARTER_HOUR)[which]
 
 
 def _on_the_same_cells(parts: Sequence[Travel]) -> list[Travel]:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from ..clock import date_range
 from ..dataset import codes
 from ..errors import MobilensError
 from .params import Filters
@@ -28,9 +29,9 @@ def filter_steps(filters: Filters, timezone: str, *, timed: bool) -> Iterator[tu
             "outside the study area",
             lambda records: records[shapely.intersects_xy(area, records["lon"], records["lat"])],
         )
-    if filters.from_date or filters.to_date:
-        opens = _midnight(filters.from_date or "1700-01-01", 0, timezone)
-        closes = _midnight(filters.to_date or "2200-01-01", 1, timezone)
+    if filters.first_date or filters.last_date:
+        first, last = date_range(filters.first_date, filters.last_date)
+        opens, closes = _midnight(first, timezone), _midnight(last + timedelta(days=1), timezone)
         yield "outside the dates", lambda records: _clipped(records, opens, closes)
     if filters.first_days:
         yield (
@@ -68,9 +69,9 @@ def tracking(records: pd.DataFrame, timezone: str) -> tuple[np.ndarray, np.ndarr
     return days.astype(int), np.minimum(known / (24 * np.maximum(span, 1)), 1)
 
 
-def _midnight(day: str, days_later: int, timezone: str) -> pd.Timestamp:
-    clock = pd.Timestamp(date.fromisoformat(day) + timedelta(days_later))
-    return clock.tz_localize(timezone, ambiguous=True, nonexistent="shift_forward").tz_convert("UTC")
+def _midnight(day: date, timezone: str) -> pd.Timestamp:
+    local = pd.Timestamp(day).tz_localize(timezone, ambiguous=True, nonexistent="shift_forward")
+    return local.tz_convert("UTC")
 
 
 def _clipped(records: pd.DataFrame, opens: pd.Timestamp, closes: pd.Timestamp) -> pd.DataFrame:

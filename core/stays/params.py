@@ -1,9 +1,8 @@
 """Settings for stays, places and the filters on them."""
 
 from dataclasses import dataclass
-from datetime import date
 
-from ..errors import MobilensError
+from ..clock import date_range
 from ..params import Params, setting
 
 
@@ -70,8 +69,8 @@ class Filters(Params):
         low=0,
         high=60,
     )
-    from_date: str = setting("", "First date", "YYYY-MM-DD, in local time.")
-    to_date: str = setting("", "Last date", "YYYY-MM-DD, in local time.")
+    first_date: str = setting("", "First date", "YYYY-MM-DD, in local time.")
+    last_date: str = setting("", "Last date", "YYYY-MM-DD, in local time.")
     first_days: int = setting(
         0, "Each person's first (days)", "Only this many days of each person. 0 keeps all.", low=0, high=3650
     )
@@ -91,13 +90,10 @@ class Filters(Params):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        try:
-            dates = [date.fromisoformat(text) for text in (self.from_date, self.to_date) if text]
-        except ValueError as error:
-            raise MobilensError(f"Write dates as YYYY-MM-DD ({error}).") from error
-        if dates != sorted(dates):
-            raise MobilensError("The first date is after the last date.")
+        date_range(self.first_date, self.last_date)
 
     @property
     def need_times(self) -> bool:
-        return bool(self.from_date or self.to_date or self.first_days or self.min_days or self.min_coverage)
+        return bool(
+            self.first_date or self.last_date or self.first_days or self.min_days or self.min_coverage
+        )

@@ -5,13 +5,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from ..clock import HOUR, wall_clock
 from ..dataset import MICROSECONDS, Dataset, codes, instants, microseconds
 from .detect import find_stays
 from .params import PlaceParams, StayParams
 
 Weighting = Literal["time", "visits", "weight"]
-
-HOUR = 3600 * MICROSECONDS
 
 
 def weighting(dataset: Dataset, params: PlaceParams) -> Weighting:
@@ -58,4 +57,4 @@ def hours(records: pd.DataFrame) -> np.ndarray:
 
 def local_hours(times: pd.Series, timezone: str) -> np.ndarray:
     """Hours on the local clock since 1970 began there."""
-    return microseconds(times.dt.tz_convert(timezone).dt.tz_localize(None)) / HOUR
+    return wall_clock(microseconds(times), timezone) / HOUR

@@ -4,21 +4,21 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from ..clock import DAY, HOUR, wall_clock
 from ..dataset import Dataset, codes, instants, microseconds, person_offsets
 from ..geo import KM_PER_DEGREE, Ints
-from ..ingest.summary import ROW_NAMES, counted, time_columns, used_positions, wall_clock
-from ..ingest.times import DAY
+from ..ingest.summary import ROW_NAMES, time_columns, used_positions
+from ..wording import people_counted
 from . import marks
 from .colours import ACCENT, FAINT, SEQUENTIAL, ramp
 from .figure import Bounds, Chart, Map, Ramp, chart, source
 
 CELLS_ACROSS = 220
 MOST_DOTS = 8_000
-HOUR = DAY // 24
 
 
 def data_finding(dataset: Dataset) -> str:
-    people = counted(len(dataset.people), "person", "people")
+    people = people_counted(len(dataset.people))
     what = f"{len(dataset.rows):,} {ROW_NAMES[dataset.kind]} of {people}"
     if not (columns := time_columns(dataset)):
         return what
@@ -73,7 +73,7 @@ def preview_map(dataset: Dataset) -> Map:
         colour=ramp(level),
         size=(1.6 if len(shown) > 2000 else 2.5 if len(shown) > 200 else 4) + 3 * level**2,
         opacity=0.9,
-        text=[f"{counts[at]:,} {rows}, {counted(people[at], 'person', 'people')}" for at in shown],
+        text=[f"{counts[at]:,} {rows}, {people_counted(people[at])}" for at in shown],
     )
     busiest = f", the busiest {MOST_DOTS:,}" if np.count_nonzero(counts) > MOST_DOTS else ""
     return Map(

@@ -28,7 +28,7 @@ class Style(TypedDict, total=False):
 def _layer(name: str, mark: Mark, geometry: Any, people: ArrayLike, style: dict[str, Any]) -> Layer:
     shapes = np.asarray(geometry, dtype=object)
     values = {"people": people, "colour": GREY, "opacity": 1.0, "text": "", "key": "", **style}
-    columns = {
+    columns: dict[str, Any] = {
         column: np.broadcast_to(np.asarray(values[column], kind), len(shapes)).copy()
         for column, kind in COLUMNS.items()
     }

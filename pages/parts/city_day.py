@@ -8,8 +8,8 @@ from core.dataset import Dataset, rows_of
 from core.mobilicities.params import TripParams
 from core.mobilicities.person_day import days_of, read_person_day
 from core.mobilicities.study import MobilicitiesStudy
-from core.views.city.common import counted
 from core.views.city.day import day_chart, day_map
+from core.wording import counted
 
 from . import controls, people, state, text
 from .figures import show

@@ -66,7 +66,7 @@ def test_an_input_is_never_overwritten(stays, tmp_path, capsys):
     [
         (["--trim", "1.5"], "Trimming t"),
         (["--min-days", "99"], "Nobody has a place"),
-        (["--from-date", "May"], "YYYY-MM-DD"),
+        (["--first-date", "May"], "YYYY-MM-DD"),
         (["--attributes", "none.csv"], "none.csv"),
     ],
 )

@@ -44,8 +44,8 @@ LAYOUTS = {
         f"id,user_id,started_at,finished_at,geom\n0,a,{T0},{T1},POINT (2.35 48.85)",
         STAY,
     ),
-    "paper.csv": ("user,loc,lat,lon,time_spent\na,5,48.85,2.35,3", ["a", 48.85, 2.35, 3, "5"]),
-    "paper stays.csv": (f"user,loc,lat,lon,start_time,end_time\na,5,48.85,2.35,{T0},{T1}", [*STAY, "5"]),
+    "paper.csv": ("user,loc,lat,lon,time_spent\na,5,48.85,2.35,3", ["a", 48.85, 2.35, 3]),
+    "paper stays.csv": (f"user,loc,lat,lon,start_time,end_time\na,5,48.85,2.35,{T0},{T1}", STAY),
     "Data/a/Trajectory/1.plt": ("-\n" * 6 + "48.85,2.35,0,0,45296.4,2024-01-05,10:00:00\n", FIX),
     "a.gpx": (
         f'<gpx><wpt lat="1" lon="1"><time>{T1}</time></wpt><trk><trkseg>'

@@ -61,7 +61,7 @@ STAYS = {
     [
         ({}, "stays of 7 days or more", 2, 1, 42),
         ({"area_wkt": circle(*ORIGIN, 5).wkt}, "outside the study area", 1, 0, 32),
-        ({"from_date": "2024-01-02", "to_date": "2024-01-02"}, "outside the dates", 3, 1, 6),
+        ({"first_date": "2024-01-02", "last_date": "2024-01-02"}, "outside the dates", 3, 1, 6),
         ({"first_days": 1}, "after the first 1 days", 1, 0, 26),
         ({"min_days": 3}, "tracked on fewer than 3 days", 1, 1, 30),
         ({"min_coverage": 0.5}, "coverage under 50%", 3, 1, 12),
@@ -82,7 +82,7 @@ def test_days_and_dates_are_local():
     days, coverage = tracking(stays.rows, stays.timezone)
     assert days.tolist() == [3, 2]
     np.testing.assert_allclose(coverage, [12 / 96, 24 / 48])
-    second_day = find_places(stays, filters=Filters(from_date="2024-01-02", to_date="2024-01-02"))
+    second_day = find_places(stays, filters=Filters(first_date="2024-01-02", last_date="2024-01-02"))
     assert second_day.table["weight"].tolist() == [4, 8]
 
 

@@ -1,13 +1,13 @@
 """Maps of a cohort."""
 
 import numpy as np
-import pandas as pd
 import shapely
 
 from ...centres import Cohort
 from ...centres.geography import first_to_second, in_cells, people_by_position, share_by_home_zone
 from ...geo import KM_PER_DEGREE
 from ...layers import ContextLayer
+from ...wording import people_counted
 from .. import marks
 from ..colours import GREY, SEQUENTIAL, category, ramp
 from ..figure import Bounds, Key, Map, Ramp
@@ -86,7 +86,7 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
                 people=cells["people"],
                 colour=ramp(cells["people"] / most),
                 opacity=0.6,
-                text=_counts(cells),
+                text=cells["people"].map(people_counted),
             ),
             marks.lines(
                 "flows",
@@ -95,17 +95,13 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
                 colour=MASS,
                 size=widths,
                 opacity=0.55,
-                text=_counts(pairs),
+                text=pairs["people"].map(people_counted),
             ),
         ),
         ramp=Ramp(f"People with a centre in each {distance(cell_km)} square", SEQUENTIAL, "0", f"{most:,}"),
         legend=(Key(f"{FLOWS}, busiest", MASS, "lines"),) * flows,
         bounds=bounds,
     )
-
-
-def _counts(table: pd.DataFrame) -> list[str]:
-    return [f"{count:,} {'person' if count == 1 else 'people'}" for count in table["people"]]
 
 
 def zones_map(cohort: Cohort, zones: ContextLayer) -> Map:

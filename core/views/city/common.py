@@ -65,7 +65,3 @@ def backdrop(travel: Travel, but: Ints | None = None) -> Layer:
 def period_words(atlas: Atlas) -> str:
     period = atlas.matrix.params.period
     return "" if period == "all" else f", {period}"
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

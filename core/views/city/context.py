@@ -9,10 +9,11 @@ import pandas as pd
 from ...layers import ContextLayer
 from ...mobilicities.atlas import Atlas
 from ...mobilicities.context import Mask
+from ...wording import counted
 from .. import marks
 from ..colours import GREY, SEQUENTIAL, ramp
 from ..figure import NOBODY, Chart, Key, Map, Ramp, chart, source
-from .common import MOBILICITY_ROWS, OWN_COLOUR, backdrop, counted, frame, with_people
+from .common import MOBILICITY_ROWS, OWN_COLOUR, backdrop, frame, with_people
 from .reading import ROW
 
 STRONG_LIFT = 2.0

@@ -6,10 +6,10 @@ import shapely
 
 from ...mobilicities.person_day import PersonDay
 from ...mobilicities.segments import CLASSES
+from ...wording import counted
 from .. import marks
 from ..colours import ACCENT, CATEGORIES, CONTRAST, FAINT, GREY
 from ..figure import Chart, Key, Map, chart, source
-from .common import counted
 
 COLOURS = dict(zip(CLASSES, (GREY, CATEGORIES[2], ACCENT, CONTRAST), strict=True))
 SHAPES = ("circle", "triangle-up", "diamond", "square")

@@ -7,10 +7,11 @@ import numpy as np
 from ...geo import Floats, Ints
 from ...mobilicities.atlas import Atlas
 from ...mobilicities.profiles import top_towers
+from ...wording import counted
 from .. import marks
 from ..colours import GREY
 from ..figure import Key, Layer, Map
-from .common import backdrop, colours, counted, frame, heaviest, legend, period_words
+from .common import backdrop, colours, frame, heaviest, legend, period_words
 
 MOST_TOWERS = 4000
 LARGEST_RADIUS = 10

@@ -13,7 +13,7 @@ from .maps import combined_map
 from .panels import small_multiples
 from .ranks import survey_charts
 from .reading import people_chart, time_chart
-from .trips import departures_chart, funnel_chart
+from .trips import departures_chart
 
 
 def default_figures(
@@ -31,4 +31,4 @@ def default_figures(
     figures += [time_chart(atlas, time_profiles(atlas)[0]), people_chart(atlas, min_people)]
     if study.survey:
         figures += survey_charts(study.survey)
-    return [*figures, funnel_chart(atlas.travel, atlas.matrix), departures_chart(atlas.travel)]
+    return [*figures, departures_chart(atlas.travel)]

@@ -7,7 +7,7 @@ from ...mobilicities.atlas import Atlas
 from ...mobilicities.matching import Name
 from ...mobilicities.survey import Survey
 from ...mobilicities.travel import Travel
-from .common import counted
+from ...wording import counted, people_counted
 from .ranks import persisting
 
 
@@ -28,7 +28,7 @@ def mobilicity_finding(atlas: Atlas, mobilicity: int) -> str:
     led, weights = int(atlas.led[mobilicity]), np.sort(atlas.weights[mobilicity])[::-1]
     towers = counted(int((weights.cumsum() < weights.sum() / 2).sum()) + 1, "tower")
     return (
-        f"“{atlas.labels[mobilicity]}” leads {counted(led, 'person', 'people')} "
+        f"“{atlas.labels[mobilicity]}” leads {people_counted(led)} "
         f"({led / len(atlas.main):.0%}), with half its weight at {towers}"
     )
 
