@@ -29,6 +29,7 @@ class ImportReport:
     missing_towers: dict[str, int] = field(default_factory=dict)
     layouts: list[Layout] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    settings: dict[str, str] = field(default_factory=dict)
 
     @property
     def rows_read(self) -> int:

@@ -72,7 +72,9 @@ selected = "city_map" in st.session_state and any(st.session_state["city_map"].s
 row = pd.Index(atlas.towers["tower"]).get_indexer([scratch.get("city_tower", "")])[0] if selected else -1
 main, *side = st.columns([2, 1] if row >= 0 else 1)
 with main:
-    show(figure, key="city_map", height=430, on_pick=lambda tower: scratch.update(city_tower=tower))
+    show(
+        figure, key="city_map", width=590, height=430, on_pick=lambda tower: scratch.update(city_tower=tower)
+    )
 for column in side:
     with column:
         passing = counted(int(atlas.matrix.tower_people[row]), "person passes", "people pass")

@@ -11,7 +11,7 @@ from core.views.city.panels import small_multiples, svd_multiples
 from core.views.city.ranks import lineage_chart, survey_charts
 from core.views.city.words import ranks_finding, survey_finding
 from pages.parts import city_names, city_settings, controls, navigation, state, text
-from pages.parts.figures import show
+from pages.parts.figures import show, wide
 from pages.parts.tabs import lazy_tabs
 
 HALF_WIDTH = 430
@@ -81,7 +81,7 @@ def splits() -> None:
 
 def one_by_one() -> None:
     for each, side in ((atlas, "left"), (beside, "right")):
-        show(small_multiples(each), key=f"rank_panels.{side}")
+        show(small_multiples(each, wide()), key=f"rank_panels.{side}")
 
 
 def against_svd() -> None:
@@ -91,9 +91,9 @@ def against_svd() -> None:
     text.aside("SVD lets towers cancel each other out, so its components are harder to read as places.")
     left, right = st.columns(2)
     with left:
-        show(small_multiples(atlas, HALF_WIDTH), key="nmf_panels")
+        show(small_multiples(atlas, wide(HALF_WIDTH)), key="nmf_panels")
     with right:
-        show(svd_multiples(atlas, vectors, HALF_WIDTH), key="svd_panels")
+        show(svd_multiples(atlas, vectors, wide(HALF_WIDTH)), key="svd_panels")
 
 
 lazy_tabs(

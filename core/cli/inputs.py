@@ -12,7 +12,7 @@ from ..import_report import ImportReport
 from ..ingest import ReadParams, map_people, read
 from ..ingest.names import ROLES
 from ..ingest.summary import kept_line, towers_line
-from .options import add_settings, progress_bar, settings_from
+from .options import add_settings, progress_bar, row_counter, settings_from
 
 R = TypeVar("R")
 
@@ -52,7 +52,10 @@ def _read_params(arguments: argparse.Namespace) -> ReadParams:
 
 def read_inputs(arguments: argparse.Namespace) -> Dataset:
     """The whole input, in memory."""
-    dataset = read(*arguments.inputs, towers=arguments.towers, **vars(_read_params(arguments)))
+    with row_counter() as on_rows:
+        dataset = read(
+            *arguments.inputs, towers=arguments.towers, on_rows=on_rows, **vars(_read_params(arguments))
+        )
     _tell(dataset.report or ImportReport())
     return dataset
 
@@ -60,7 +63,7 @@ def read_inputs(arguments: argparse.Namespace) -> Dataset:
 def map_reported(
     arguments: argparse.Namespace, work: Callable[[Dataset], R], label: str
 ) -> tuple[list[R], ImportReport]:
-    with progress_bar(label) as progress:
+    with row_counter() as on_rows, progress_bar(label) as progress:
         return map_people(
             work,
             arguments.inputs,
@@ -70,6 +73,7 @@ def map_reported(
             scheduler=arguments.scheduler,
             scratch=arguments.scratch,
             progress=progress,
+            on_rows=on_rows,
         )
 
 

@@ -1,8 +1,9 @@
-"""Options drawn from the settings' own declarations, and the progress bar."""
+"""Options drawn from the settings' own declarations, and the progress bars."""
 
 import argparse
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 from tqdm import tqdm
@@ -11,6 +12,8 @@ from ..parallel import Progress
 from ..params import Params
 
 P = TypeVar("P", bound=Params)
+
+QUIETLY: dict[str, Any] = {"disable": None, "leave": False}  # only in a terminal, and gone when done
 
 
 def add_settings(parser: argparse.ArgumentParser, params: type[Params], title: str) -> None:
@@ -35,12 +38,16 @@ def settings_from(arguments: argparse.Namespace, params: type[P], **others: Any)
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
-    """A bar on standard error, drawn only in a terminal."""
+    """A bar that appears with the first progress."""
     layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
-    with tqdm(desc=label, total=1, bar_format=layout, disable=None, leave=False) as bar:
+    with ExitStack() as shown:
+        bar = cache(
+            lambda total: shown.enter_context(tqdm(desc=label, total=total, bar_format=layout, **QUIETLY))
+        )
+        yield lambda done, total: bar(total).update(done - bar(total).n)
 
-        def advance(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
 
-        yield advance
+@contextmanager
+def row_counter() -> Iterator[Callable[[int], object]]:
+    with tqdm(desc="Reading", unit=" rows", unit_scale=True, **QUIETLY) as counter:
+        yield counter.update

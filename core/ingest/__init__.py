@@ -6,7 +6,7 @@ from typing import Any
 
 from ..dataset import Dataset
 from .extras import read_layer, read_table
-from .intake import Intake
+from .intake import Intake, RowCounter
 from .limits import NeedsSetting
 from .params import ReadParams
 from .parts import map_people, whole
@@ -15,7 +15,9 @@ from .sources import Input
 __all__ = ["NeedsSetting", "ReadParams", "map_people", "read", "read_layer", "read_table"]
 
 
-def read(*inputs: Input, towers: Input | None = None, **settings: Any) -> Dataset:
+def read(
+    *inputs: Input, towers: Input | None = None, on_rows: RowCounter | None = None, **settings: Any
+) -> Dataset:
     """One dataset from files, folders, archives or pandas frames.
 
     `settings` are the fields of `ReadParams`, such as `kind`, `columns`, `crs`, `timezone` and
@@ -23,4 +25,4 @@ def read(*inputs: Input, towers: Input | None = None, **settings: Any) -> Datase
     """
     params = ReadParams(**{name: value for name, value in settings.items() if value is not None})
     with tempfile.TemporaryDirectory(prefix="mobilens-") as scratch:
-        return whole(Intake(inputs, towers, params, Path(scratch)))
+        return whole(Intake(inputs, towers, params, Path(scratch), on_rows))

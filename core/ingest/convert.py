@@ -38,10 +38,11 @@ def convert(cells: pa.Table, plan: Plan, params: ReadParams) -> Batch:
     if "visible" in roles:
         problems["marked not visible"] = is_false(cells[roles["visible"]])
     if "time" in roles:
-        start, columns["time_naive"] = _times(cells, plan, "time", "date")
+        start, naive = _times(cells, plan, "time", "date")
+        columns["time_naive"] = naive.view(np.int8)  # Arrow packs booleans into bits, which are slow to move
         columns["time"], problems["no readable time"] = start, start == NO_TIME
     if plan.kind == "stays":
-        end, columns["end_naive"] = _ends(cells, plan, start, columns["time_naive"])
+        end, columns["end_naive"] = _ends(cells, plan, start)
         columns["end"], problems["no readable end"] = end, end == NO_TIME
     columns["person"], problems["no person id"] = _ids(cells[roles.get("person", OWNER)])
     if plan.placed:
@@ -81,7 +82,7 @@ def _times(cells: pa.Table, plan: Plan, time: str, date: str) -> tuple[Ints, Mas
     return values, naive & (not plan.in_utc)
 
 
-def _ends(cells: pa.Table, plan: Plan, start: Ints, naive: Mask) -> tuple[Ints, Mask]:
+def _ends(cells: pa.Table, plan: Plan, start: Ints) -> tuple[Ints, Mask]:
     if "end" not in plan.roles:
         column = flat(cells[plan.roles["duration"]])
         if pa.types.is_duration(column.type):

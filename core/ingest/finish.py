@@ -63,7 +63,7 @@ def finish(batches: list[pa.Table], context: Context) -> tuple[Dataset | None, I
 
 
 def _localise(rows: Rows, zone: str) -> None:
-    naive, time = rows.columns.pop("time_naive"), rows["time"]
+    naive, time = rows.columns.pop("time_naive").view(bool), rows["time"]
     if naive.any():
         at = slice(None) if naive.all() else naive
         time[at] = to_instants(time[at], rows["person"][at], zone)

@@ -1,7 +1,7 @@
 """The one path from inputs to typed batches: open, recognise, convert."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -26,14 +26,22 @@ from .zones import zone_at
 
 ZONE_NOTE = "The city's time zone was taken from the positions: "
 
+RowCounter = Callable[[int], object]
+"""Told the size of each batch as it is read; how many there will be is not known."""
+
 
 class Intake:
     """Settles how the inputs are read. Take all `batches()`, and then the `context()`."""
 
     def __init__(
-        self, inputs: Sequence[Input], towers: Input | None, params: ReadParams, scratch: Path
+        self,
+        inputs: Sequence[Input],
+        towers: Input | None,
+        params: ReadParams,
+        scratch: Path,
+        on_rows: RowCounter | None = None,
     ) -> None:
-        self.params, self.tally = params, Tally()
+        self.params, self.tally, self._on_rows = params, Tally(), on_rows
         self.antennas: list[pd.DataFrame] = []
         self.spots: list[np.ndarray] = []
         sources = open_sources(inputs, params, scratch, self.tally)
@@ -47,7 +55,8 @@ class Intake:
             ] or sources
         self.plans = self._one_kind(self._plans(sources, bool(tower_sources)))
         layouts = [layout_of(plan.source, plan.roles) for plan in self.plans]
-        self.tally.report += ImportReport(layouts=layouts)
+        settings = {name: str(getattr(params, name)) for name in params.specs()}
+        self.tally.report = replace(self.tally.report, layouts=layouts, settings=settings)
         self._read_towers(tower_sources)
 
     def _plans(self, sources: list[Source], has_towers: bool) -> list[Plan]:
@@ -129,6 +138,8 @@ class Intake:
 
     def _noted(self, batch: Batch) -> pa.Table:
         self.tally.report += batch.report
+        if self._on_rows:
+            self._on_rows(len(batch.rows))
         if batch.antennas is not None:
             self.antennas = [pd.concat([*self.antennas, batch.antennas]).drop_duplicates("key")]
         elif "lat" in batch.rows.column_names:

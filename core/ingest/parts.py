@@ -17,7 +17,7 @@ from ..import_report import ImportReport
 from ..parallel import THREADS, Progress
 from .finish import Context, finish
 from .hashing import hashes
-from .intake import Intake
+from .intake import Intake, RowCounter
 from .params import ReadParams
 from .sources import Input
 
@@ -57,13 +57,14 @@ def map_people(
     scheduler: str | None = None,
     scratch: Path | None = None,
     progress: Progress | None = None,
+    on_rows: RowCounter | None = None,
 ) -> tuple[list[R], ImportReport]:
     """`work` of each part of the input, and the report of the whole. Small input is one part, in memory."""
     if parts is not None and not 1 <= parts <= 100_000:
         raise MobilensError(f"The number of parts must be from 1 to 100,000, not {parts}.")
     with tempfile.TemporaryDirectory(prefix="mobilens-", dir=scratch) as name:
         folder = Path(name).resolve()
-        intake = Intake(inputs, towers, params or ReadParams(), folder)
+        intake = Intake(inputs, towers, params or ReadParams(), folder, on_rows)
         needed = -(-intake.size // PART_BYTES)
         count = parts or (max(needed, 8) if scheduler else needed if needed > 3 else 1)
         if count == 1 and not scheduler:
@@ -119,7 +120,9 @@ def _by_part(batch: pa.Table, count: int) -> Iterator[tuple[int, pa.Table]]:
 
 def _grouped(part: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     order = np.argsort(part, kind="stable")
-    return order, np.append(0, np.cumsum(np.bincount(part, minlength=count)))
+    return order, np.append(
+        np.searchsorted(part, np.arange(count, dtype=part.dtype), sorter=order), len(part)
+    )
 
 
 def _work_on(work: Callable[[Dataset], R], part: Part) -> tuple[list[R], ImportReport]:

@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 
 from ..dataset import Dataset
+from ..ingest import ReadParams
 from ..params import Params
 from ..version import VERSION
 from ..views.bearings import TOWNS_CREDIT, with_bearings
@@ -42,6 +43,7 @@ def report_html(project: Project) -> str:
             data=_summary(project.dataset),
             names=[name for name in city.names if name.name or name.note],
             parameters={
+                "Reading": _reading(project.dataset),
                 "Activity centres": [
                     *_parameters(centres.stays, centres.places, centres.filters, centres.centres),
                     area,
@@ -95,3 +97,10 @@ def _parameters(*groups: Params) -> list[tuple[str, Any, str]]:
         for group in groups
         for name, spec in group.specs().items()
     ]
+
+
+def _reading(dataset: Dataset) -> list[tuple[str, Any, str]]:
+    """Not the sheet's name, which can be someone's."""
+    used = dataset.report.settings if dataset.report else {}
+    specs = {name: spec for name, spec in ReadParams.specs().items() if name in used and name != "layer"}
+    return [(spec.label, used[name], spec.help) for name, spec in specs.items()]

@@ -15,7 +15,7 @@ from core.views.city.context import (
 )
 
 from . import controls, layers, state, text
-from .figures import show
+from .figures import show, wide
 
 WHOLE = "Whole layers"
 
@@ -65,7 +65,7 @@ def networks(atlas: Atlas) -> None:
         if empty := [name for name in labels if name not in set(table["label"])]:
             text.aside(f"No tower is within {within:,} m of: {', '.join(empty)}.")
         if len(table):
-            show(association_chart(atlas, table), key="associations")
+            show(association_chart(atlas, table, within, wide()), key="associations")
     if len(table) and controls.choice(st.toggle, "Map these towers", key="near_map", default=False):
         show(labelled_map(atlas, labels), key="labelled_map")
 

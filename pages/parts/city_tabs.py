@@ -16,7 +16,7 @@ from core.views.city.ranks import periods_chart
 
 from . import city_context, city_names, controls, state, text
 from .cohort_run import current_cohort
-from .figures import show
+from .figures import show, wide
 from .tabs import lazy_tabs
 
 
@@ -43,7 +43,8 @@ class CityTabs:
         return state.remembered(("hours", self.atlas.settings), lambda: time_profiles(self.atlas))
 
     def all_of_them(self) -> None:
-        show(small_multiples(self.atlas), key="small_multiples")
+        key = ("panels", self.atlas.settings, tuple(self.atlas.labels), tuple(self.atlas.colours), wide())
+        show(state.remembered(key, lambda: small_multiples(self.atlas, wide())), key="small_multiples")
 
     def one_of_them(self) -> None:
         assert self.chosen is not None

@@ -62,6 +62,11 @@ def _enlargement() -> float:
     return min(max(browser.window_size()[0] / 1600, 1), 1.2)
 
 
+def wide(pixels: int = 880) -> int:
+    """A width for small multiples, which cannot stretch."""
+    return _for_window(pixels, 0)[0]
+
+
 def _for_window(width: int, height: int) -> tuple[int, int]:
     """A size meant for a 1280 × 720 window, for the real one."""
     across, down = browser.window_size()

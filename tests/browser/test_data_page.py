@@ -3,6 +3,9 @@ import pytest
 
 from pages.parts.import_state import is_own_machine
 from sample_data import SAMPLES
+from tests.browser.driver import ROOT
+from tests.tables import commuters
+from tests.workshop.example import HOSTILE
 
 
 @pytest.fixture
@@ -70,3 +73,35 @@ def test_a_log_opened_by_path_asks_for_its_towers(visit, tmp_path):
 )
 def test_paths_are_offered_only_on_the_servers_own_machine(address, visitor, headers, allowed):
     assert is_own_machine(address, 8501, visitor, headers) is allowed
+
+
+def test_a_messy_spreadsheet_in_the_wrong_zone_is_noticed_and_recovered(visit, tmp_path):
+    stays = commuters(["007", "7"]).rows
+    hours = [
+        pd.date_range(start, end, freq="20min", inclusive="left")
+        for start, end in zip(stays["start"], stays["end"], strict=True)
+    ]
+    fixes = stays.assign(time=hours).explode("time").astype({"time": "datetime64[us, UTC]"})
+    fixes = fixes[fixes["time"].dt.hour.between(6, 21)]
+    sheet = pd.DataFrame(
+        {
+            "User ID": fixes["person"],
+            "DATE / TIME": (fixes["time"] - pd.Timedelta(hours=8)).dt.strftime("%d/%m/%Y %H:%M"),  # UTC
+            "Latitude ": (fixes["lat"] - 24.5).map("{:.6f}".format).str.replace(".", ","),
+            "LONGITUDE": fixes["lon"] + 108.9,
+        }
+    )
+    with pd.ExcelWriter(tmp_path / "Survey final (2).xlsx") as book:
+        sheet.to_excel(book, startrow=2, index=False)
+        book.sheets["Sheet1"].write(0, 0, "Travel survey, Shanghai")
+    assert "The night is busier" in visit.open().upload(tmp_path / "Survey final (2).xlsx").text
+    assert "The night is busier" not in visit.select("File's time zone", "UTC").text
+    assert visit.finding == f"{len(sheet):,} fixes of 2 people, from 1 January 2024 to 28 January 2024"
+    assert visit.go("Person").finding.startswith("Two centres")
+    assert "Centre 2: work" in visit.click("Each centre", "tab").text
+
+
+def test_a_project_opens_from_the_data_page(visit):
+    assert "of 14 people" in visit.open().upload(ROOT / "tests/workshop/format_1.mobilens").finding
+    visit.go("Mobilicities").page.locator(".legend").first.wait_for()
+    assert HOSTILE in visit.text

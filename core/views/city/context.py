@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...layers import ContextLayer
 from ...mobilicities.atlas import Atlas
-from ...mobilicities.context import Mask
+from ...mobilicities.context import NEAR_M, Mask
 from ...wording import counted
 from .. import marks
 from ..colours import GREY, SEQUENTIAL, ramp
@@ -33,7 +33,7 @@ def association_finding(atlas: Atlas, table: pd.DataFrame) -> list[str]:
     return sentences
 
 
-def association_chart(atlas: Atlas, table: pd.DataFrame, width: int = 880) -> Chart:
+def association_chart(atlas: Atlas, table: pd.DataFrame, within_m: float = NEAR_M, width: int = 880) -> Chart:
     """One panel for each label, so that colour still means the mobilicity."""
     near = table["label"] + " (" + table["towers"].map(lambda count: counted(count, "tower")) + ")"
     rows = with_people(atlas, table.assign(near=near, order=pd.factorize(near)[0], average=1))
@@ -57,7 +57,7 @@ def association_chart(atlas: Atlas, table: pd.DataFrame, width: int = 880) -> Ch
     return chart(
         layers.facet(facet, columns=columns),
         {"rows": rows},
-        title="Mean weight of the towers near each layer, with 95% intervals",
+        title=f"Mean weight of the towers within {within_m:,.0f} m of each layer, with 95% intervals",
         alt=" ".join(association_finding(atlas, table)),
     )
 

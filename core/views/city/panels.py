@@ -36,7 +36,7 @@ def _panels(
     columns = int(
         np.ceil(len(labels) / np.ceil(len(labels) / max(width // (200 if len(labels) <= 12 else 135), 2)))
     )
-    side = min(width // columns - GAP - 4, 260)
+    side = min(width // columns - GAP - 4, 380)
     largest, tables = max(values.max(), 1e-30), []
     for panel, label in enumerate(labels):
         rows = heaviest(
