@@ -7,16 +7,15 @@ import streamlit as st
 
 from core.views.charts import chart_svg
 from core.views.figure import Map
-from core.workshop.slides import slides
 from pages.parts import browser, navigation, state, text
 from pages.parts.figures import draw_map
+from pages.parts.workshop_scenes import current_slides
 
 navigation.enter(__file__)
 state.need_data("towers", "Open some data or a project, then present its scenes here")
-project, scratch = state.project(), state.visitor().scratch
+scratch = state.visitor().scratch
+deck = current_slides()  # first, so that a failure leaves the navigation in view
 st.html(Path(__file__).parent / "parts" / "present.css")
-
-deck = slides(project)
 at = min(scratch.get("slide", 0), len(deck) - 1)
 if deck:
     slide, (width, height) = deck[at], browser.window_size()

@@ -52,7 +52,13 @@ with st.container(gap="xsmall"):
 
 for column, each, side in zip(st.columns(2), (atlas, beside), ("left", "right"), strict=True):
     with column:
-        show(combined_map(each, scale=0.7), key=f"rank_map.{side}", width=HALF_WIDTH, height=360)
+        show(
+            combined_map(each, scale=0.7),
+            key=f"rank_map.{side}",
+            width=HALF_WIDTH,
+            height=360,
+            settings=each.describe(),
+        )
 
 
 def surveyed() -> None:
@@ -81,7 +87,7 @@ def splits() -> None:
 
 def one_by_one() -> None:
     for each, side in ((atlas, "left"), (beside, "right")):
-        show(small_multiples(each, wide()), key=f"rank_panels.{side}")
+        show(small_multiples(each, wide()), key=f"rank_panels.{side}", settings=each.describe())
 
 
 def against_svd() -> None:

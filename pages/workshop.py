@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.wording import counted
 from pages.parts import controls, navigation, state, text, workshop_files, workshop_scenes
 from pages.parts.tabs import lazy_tabs
 
@@ -9,7 +10,7 @@ navigation.enter(__file__)
 project = state.project()
 with st.sidebar:
     workshop_files.project_file()
-state.need_data(
+dataset = state.need_data(
     "towers", "Pin scenes, present them and hand them out. First open some data, or a saved project"
 )
 
@@ -24,6 +25,15 @@ text.aside(
     f"leave out groups of fewer than {project.privacy.min_people} people. That lowers the risk; it does not "
     "make the data anonymous."
 )
+with st.container():
+    if not workshop_scenes.has_figures(dataset):
+        st.stop()
+    if blank := sum(slide.blank for slide in workshop_scenes.current_slides()):
+        text.caution(
+            f"Too few people stand behind {counted(blank, 'figure')} to show anything. Lower the "
+            "smallest group if "
+            "that is safe, or pin a person, who then appears under a pseudonym."
+        )
 with st.container(horizontal=True, vertical_alignment="bottom"):
     if st.button("Present", type="primary", icon=":material/slideshow:"):
         state.visitor().scratch["slide"] = 0

@@ -82,9 +82,15 @@ def join_attributes(people: pd.DataFrame, attributes: pd.DataFrame) -> Joined:
 
 def binned(values: pd.Series, edges: Sequence[float] = ()) -> pd.Series:
     """Values as ordered groups. Numbers are cut at `edges`, or else into thirds."""
-    if not pd.api.types.is_numeric_dtype(values) or (values.nunique() <= FEW_NUMBERS and not edges):
+    if not pd.api.types.is_numeric_dtype(values):
+        return values.astype("str").astype("category")
+    if values.nunique() <= FEW_NUMBERS and not edges:
         return values.astype("category").cat.rename_categories(lambda value: str(value).removesuffix(".0"))
-    cuts = np.unique(edges or values.quantile([1 / 3, 2 / 3], interpolation="higher"))
+    # Where most people have the lowest value, such as no car, they are the first group.
+    thirds = values.quantile([1 / 3, 2 / 3], interpolation="higher").clip(
+        lower=values[values > values.min()].min()
+    )
+    cuts = np.unique(edges or thirds)
     text = [f"{cut:,.10g}" for cut in cuts]
     names = [
         f"under {text[0]}",

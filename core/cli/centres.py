@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
     polycentric = (cohort.people["k"] > 1).sum()
     print(
         f"{polycentric:,} of {len(cohort.people):,} people have more than one centre; places are "
-        f"weighed by {cohort.weighed_by}."
+        f"weighed by {'the file' if cohort.weighed_by == 'weight' else cohort.weighed_by}."
     )
     for line in _caveats(cohort):
         print(printable(line))

@@ -12,6 +12,7 @@ from ..params import Params
 from .factors import Factors, Singles, main_mobilicity
 from .matching import Name
 from .matrix import Matrix
+from .params import describe
 from .travel import Travel
 
 MEMBER_SHARE = 0.2
@@ -39,6 +40,9 @@ class Atlas:
     def settings(self) -> tuple[Params | None, ...]:
         """All that the numbers depend on, besides the log."""
         return self.travel.params, self.travel.grid, self.matrix.params, self.factors.params
+
+    def describe(self) -> str:
+        return describe(self.factors.params, self.matrix.params, self.travel.params, self.travel.grid)
 
     @property
     def weights(self) -> Floats:

@@ -14,6 +14,7 @@ from threadpoolctl import ThreadpoolController
 from ..errors import MobilensError
 from ..geo import Floats, Ints
 from ..parallel import map_threads
+from ..wording import counted, people_counted
 from .matrix import Matrix
 from .params import FactorParams, MatrixParams
 
@@ -95,8 +96,10 @@ def check_rank(matrix: Matrix, rank: int) -> None:
         )
     if rank > highest_rank(matrix):
         raise MobilensError(
-            f"Rank {rank} is too high for this log, whose waypoints come from {len(matrix.people):,} people "
-            f"at {np.count_nonzero(matrix.tower_people):,} towers. Choose {highest_rank(matrix)} or less."
+            f"Rank {rank} is too high for this log, whose waypoints come from "
+            f"{people_counted(len(matrix.people))} "
+            f"at {counted(int(np.count_nonzero(matrix.tower_people)), 'tower')}. The highest is "
+            f"{highest_rank(matrix)}."
         )
 
 

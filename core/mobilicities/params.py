@@ -135,3 +135,9 @@ class MatrixParams(Params):
 class FactorParams(Params):
     rank: int = setting(8, "Rank", "How many mobilicities to split the city into.", low=1, high=MOST_RANK)
     seed: int = seed_setting()
+
+
+def describe(factors: FactorParams, *others: Params | None) -> str:
+    """The rank, and each setting that is not at its default."""
+    changed = [each for group in (factors, *others) if group for each in group.changes(but=("rank",))]
+    return "; ".join([f"rank {factors.rank}", *changed])

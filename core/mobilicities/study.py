@@ -12,7 +12,7 @@ from .atlas import Atlas
 from .factors import Factors, factorise
 from .matching import Name, footprint, match_colours, match_names
 from .matrix import Matrix, waypoints_matrix
-from .params import FactorParams, GridParams, MatrixParams, TripParams
+from .params import FactorParams, GridParams, MatrixParams, TripParams, describe
 from .survey import Survey, survey_ranks
 from .travel import Travel
 from .trips import detect_trips
@@ -128,8 +128,4 @@ class MobilicitiesStudy:
         return [name for name in self.names if name not in shown]
 
     def describe(self) -> str:
-        """The rank, and each setting that is not at its default."""
-        groups = self.factor_params, self.matrix_params, self.trip_params, self.grid_params
-        groups = (self.factor_params, self.matrix_params, self.trip_params, self.grid_params)
-        changed = [each for group in groups for each in group.changes(but=("rank",))]
-        return "; ".join([f"rank {self.factor_params.rank}", *changed])
+        return describe(self.factor_params, self.matrix_params, self.trip_params, self.grid_params)

@@ -55,10 +55,9 @@ def preview_map(dataset: Dataset) -> Map:
     else:
         lat, lon = used_positions(dataset)
         side = max(bounds[2] - bounds[0], bounds[3] - bounds[1]) / CELLS_ACROSS
-        spot, squares = pd.factorize(
-            np.rint(lat / side).astype(np.int64) * 2**32 + np.rint(lon / side).astype(np.int64)
-        )
-        lat, lon = (np.bincount(spot, each, len(squares)) / np.bincount(spot) for each in (lat, lon))
+        # A dot is at its square's middle: the mean of the rows could be one heavy logger's home.
+        spot, squares = pd.factorize(np.rint(lat / side) + 1j * np.rint(lon / side))
+        lat, lon = np.clip(squares.real * side, -90, 90), squares.imag * side
         unit = f"square of {side * KM_PER_DEGREE * 1000:,.0f} m"
     counts, people = np.bincount(spot, minlength=len(lat)), _people_in(spot, dataset, len(lat))
     shown = np.argsort(counts, kind="stable")[-MOST_DOTS:]

@@ -16,6 +16,7 @@ import pandas as pd
 from altair.utils.schemapi import disable_debug_mode
 
 from ..errors import MobilensError
+from .colours import GREY
 
 NOBODY = -1
 
@@ -47,6 +48,7 @@ class Key:
     label: str
     colour: str
     mark: Mark = "points"
+    people: int = NOBODY
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,12 @@ def chart(
         tables = {name: table.assign(people=1) for name, table in tables.items()}
     tables = {name: table.reset_index(drop=True) for name, table in tables.items()}
     return Chart(title=title, alt=alt, spec=json.dumps(spec), tables=tables, person=person)
+
+
+def notice(title: str, words: str) -> Chart:
+    """Stands in for a figure that cannot be shown."""
+    drawing = source("words").mark_text(text=words, fontSize=28, color=GREY).properties(height=160)
+    return chart(drawing, {"words": pd.DataFrame({"people": [NOBODY]})}, title=title, alt=words)
 
 
 def _refuse_links(node: dict[str, Any]) -> None:

@@ -8,7 +8,7 @@ import shapely
 
 from ..geo import Floats, from_plane, to_plane
 from ..params import Params, setting
-from ..views.figure import Chart, Figure, Layer, Map
+from ..views.figure import NOBODY, Chart, Figure, Layer, Map, notice
 from ..views.marks import bounds_of
 
 
@@ -29,6 +29,7 @@ class Shared:
 
     figure: Figure
     note: str
+    blank: bool = False
 
 
 def _tables(figure: Figure) -> list[pd.DataFrame]:
@@ -38,8 +39,11 @@ def _tables(figure: Figure) -> list[pd.DataFrame]:
 
 
 def too_few(table: pd.DataFrame, min_people: int) -> pd.Series:
-    """A count that is missing is treated as too few. A count of 0 tells of nobody."""
-    return ~((table["people"] <= 0) | (table["people"] >= min_people))
+    """A missing count is too few. So is 0 at a position, which someone not counted may have put there."""
+    harmless = (
+        (table["people"] == NOBODY) if "geometry" in table or "lat" in table else (table["people"] <= 0)
+    )
+    return ~(harmless | (table["people"] >= min_people))
 
 
 def holds_individuals(figure: Figure, min_people: int) -> bool:
@@ -48,18 +52,21 @@ def holds_individuals(figure: Figure, min_people: int) -> bool:
 
 def hide_small_groups(figure: Figure, min_people: int) -> Shared:
     tables = _tables(figure)
-    hidden = sum(int(too_few(table, min_people).sum()) for table in tables)
-    personal = sum(int((~(table["people"] <= 0)).sum()) for table in tables)
-    safe = _with_tables(figure, [table[~too_few(table, min_people)] for table in tables])
-    if not hidden:
-        return Shared(safe, f"Nothing here stands for fewer than {min_people} people." if personal else "")
+    kept = [table[~too_few(table, min_people)] for table in tables]
+    hidden = sum(map(len, tables)) - sum(map(len, kept))
+    shown = sum(int((table["people"] > 0).sum()) for table in kept)
+    too_small = f"fewer than {min_people} people"
+    safe = _with_tables(figure, kept)
     if isinstance(safe, Map):
-        safe = _refitted(safe)
-    # The text alternative was written from all the rows.
-    safe = replace(safe, alt=safe.title)
-    return Shared(
-        safe, f"{hidden:,} of {personal:,} marks are hidden: each stands for fewer than {min_people} people."
-    )
+        legend = tuple(key for key in safe.legend if key.people == NOBODY or key.people >= min_people)
+        alt = safe.alt if legend == safe.legend else safe.title
+        safe = _refitted(replace(safe, legend=legend, alt=alt))
+    if not hidden:
+        return Shared(safe, f"Nothing here stands for {too_small}." if shown else "")
+    note = f"{hidden:,} of {hidden + shown:,} marks are hidden: each stands for {too_small}."
+    if not shown:
+        return Shared(notice(figure.title, "Too few people to show"), note, blank=True)
+    return Shared(replace(safe, alt=safe.title), note)  # the text alternative was written from all the rows
 
 
 def disguise(figure: Figure, pseudonym: str, *, true_positions: bool = False) -> Shared:
@@ -103,9 +110,8 @@ def _with_tables(figure: Figure, tables: list[pd.DataFrame]) -> Figure:
 
 
 def _refitted(figure: Map) -> Map:
-    """Bounds from what is left: the old ones may run through a hidden home."""
-    shown = [layer.rows.geometry[layer.rows["people"] > 0].to_numpy() for layer in figure.layers]
-    lon, lat = shapely.get_coordinates(np.concatenate(shown)).T
-    return replace(
-        figure, bounds=bounds_of(lat, lon, outliers=0.005), located=figure.located and lat.size > 0
-    )
+    """Bounds from what is left: the old ones may run through someone's home."""
+    rows = pd.concat([layer.rows for layer in figure.layers])
+    personal = rows[rows["people"] > 0]
+    lon, lat = shapely.get_coordinates((personal if len(personal) else rows)["geometry"].to_numpy()).T
+    return replace(figure, bounds=bounds_of(lat, lon, outliers=0.005, least_km=5))

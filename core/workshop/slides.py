@@ -1,5 +1,6 @@
 """Scenes as others may see them. The presentation, the report and scene pictures all come from here."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..centres.study import describe
@@ -19,6 +20,7 @@ class Slide:
     figure: Figure
     caption: str
     footnote: str
+    blank: bool
 
 
 def slides(project: Project) -> list[Slide]:
@@ -35,7 +37,7 @@ def slides(project: Project) -> list[Slide]:
                 figure, _pseudonym(people.index(figure.person)), true_positions=scene.true_positions
             )
         notes = [project.provenance, shared.note, f"Settings: {scene.settings}." if scene.settings else ""]
-        made.append(Slide(shared.figure, scene.caption, " ".join(filter(None, notes))))
+        made.append(Slide(shared.figure, scene.caption, " ".join(filter(None, notes)), shared.blank))
     return made
 
 
@@ -51,8 +53,11 @@ def default_scenes(project: Project) -> list[Scene]:
         raise MobilensError("The project has no data.")
     scenes = []
     if study.fits or (dataset.kind == "events" and not project.centres.last_cohort):
-        figures = default_figures(study, dataset, project.layers, project.privacy.min_people)
-        scenes += [Scene(title=figure.title, figure=figure, settings=study.describe()) for figure in figures]
+        with suppress(MobilensError):  # a log too thin to factorise still has centres
+            figures = default_figures(study, dataset, project.layers, project.privacy.min_people)
+            scenes += [
+                Scene(title=figure.title, figure=figure, settings=study.describe()) for figure in figures
+            ]
     if project.centres.last_cohort or not scenes:
         scenes += _cohort_scenes(project)
     return scenes
@@ -74,7 +79,13 @@ def _cohort_scenes(project: Project) -> list[Scene]:
     ]
     if (comparisons := study.comparisons_if_any(cohort)) is not None:
         figures += [(group_shares(comparisons, name), "") for name in comparisons["attribute"].unique()]
+    older = "" if study.current_cohort else "Out of date: made with older settings. "
     return [
-        Scene(title=figure.title, caption=caption, figure=figure, settings=describe(cohort.settings))
+        Scene(
+            title=figure.title,
+            caption=f"{older}{caption}".strip(),
+            figure=figure,
+            settings=describe(cohort.settings),
+        )
         for figure, caption in figures
     ]

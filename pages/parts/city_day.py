@@ -60,8 +60,9 @@ def one_day(study: MobilicitiesStudy, dataset: Dataset, sidebar: st.delta_genera
         "These settings are not yet applied to everyone." if draft.params != study.trip_params else "",
     ]
     text.aside(" ".join(notes))
+    settings = "; ".join(draft.params.changes()) or "the defaults"
     left, right = st.columns([6, 5], gap="medium")
     with left:
-        show(day_chart(day), key="day_chart")
+        show(day_chart(day), key="day_chart", settings=settings)
     with right:
-        show(day_map(day), key="day_map", width=400, height=440)
+        show(day_map(day), key="day_map", width=400, height=440, settings=settings)

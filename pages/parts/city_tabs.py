@@ -88,7 +88,13 @@ class CityTabs:
         fitted = [study.atlas(self.dataset, period=period) for _, _, period in atlases]
         for (column, which, _), atlas in zip(atlases, fitted, strict=True):
             with column:
-                show(combined_map(atlas, scale=0.7), key=f"period_map.{which}", width=430, height=360)
+                show(
+                    combined_map(atlas, scale=0.7),
+                    key=f"period_map.{which}",
+                    width=430,
+                    height=360,
+                    settings=atlas.describe(),
+                )
                 if atlas.sparse_warning:
                     text.aside(atlas.sparse_warning)
         show(periods_chart(*fitted), key="periods")

@@ -30,11 +30,13 @@ def show(
     width: int = MAP_WIDTH,
     on_pick: Callable[[Any], None] | None = None,
     for_sharing: Callable[[], Figure] | None = None,
+    settings: str = "",
 ) -> None:
     """Draw a figure. `height` and `width` are for maps; give one in a column its narrower `width`.
 
     `on_pick` gets the `key` of a clicked map row, or the fields of a chart's point selection.
     `for_sharing` makes the aggregated figure to pin in place of one with a mark for each person.
+    `settings` says what the figure was made with, where that is not the page's own settings.
     """
     with st.container(gap="xsmall"):
         if isinstance(figure, Map):
@@ -52,7 +54,7 @@ def show(
             else:
                 st.html(f'<p class="figure-title">{escape(figure.title)}</p>')
             if st.button("Pin or save", type="tertiary", icon=":material/push_pin:", key=f"{key}.menu"):
-                _keep(figure, for_sharing)
+                _keep(figure, for_sharing, settings or state.settings_in_view())
         if isinstance(figure, Chart):
             draw_chart(figure, key=key, on_pick=on_pick)
 
@@ -116,12 +118,12 @@ def draw_chart(figure: Chart, *, key: str, on_pick: Callable[[Any], None] | None
 
 
 @st.dialog("Pin or save")
-def _keep(figure: Figure, for_sharing: Callable[[], Figure] | None) -> None:
+def _keep(figure: Figure, for_sharing: Callable[[], Figure] | None, settings: str) -> None:
     project = state.project()
     with st.form("pin", border=False):
         title, caption = st.text_input("Scene title", placeholder=figure.title), st.text_input("Caption")
         if st.form_submit_button("Pin as a scene", type="primary"):
-            pinned, settings = for_sharing() if for_sharing else figure, state.settings_in_view()
+            pinned = for_sharing() if for_sharing else figure
             project.scenes.append(
                 Scene(title=title or pinned.title, caption=caption, figure=pinned, settings=settings)
             )
@@ -142,11 +144,7 @@ def _keep(figure: Figure, for_sharing: Callable[[], Figure] | None) -> None:
 
 def save_buttons(figure: Figure, key: str, footnote: str, *, personal: bool) -> None:
     # The builders run later, outside the page, so they are given all that they need now.
-    drawing = (
-        figure,
-        list(state.project().layers),
-        footnote,
-    )
+    drawing = figure, list(state.project().layers), footnote
     name = f"mobilens-{'map' if isinstance(figure, Map) else 'chart'}{'-individual-data' if personal else ''}"
     with st.container(horizontal=True):
         st.download_button(

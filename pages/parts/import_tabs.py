@@ -61,7 +61,7 @@ def _dropped(dataset: Dataset, report: ImportReport) -> None:
 def _coverage(dataset: Dataset) -> None:
     table = state.remembered("coverage", lambda: coverage(dataset))
     if time_columns(dataset):
-        show(state.remembered("dates", lambda: date_chart(dataset)), key="data_dates")
+        show(state.remembered("date_chart", lambda: date_chart(dataset)), key="data_dates")
         local = {
             name: table[name].dt.tz_convert(dataset.timezone).dt.tz_localize(None)
             for name in ("first", "last")

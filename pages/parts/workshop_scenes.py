@@ -1,27 +1,63 @@
 """Ordering and captioning scenes, and recording what the room decided."""
 
+from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from core.dataset import Dataset
+from core.errors import MobilensError
 from core.views.figure import Map
 from core.views.picture import to_svg
 from core.workshop.slides import Slide, default_scenes, slides
 
-from . import controls, state, text
+from . import city_settings, controls, state, text
+from .cohort_run import current_cohort
 from .figures import save_buttons
+
+
+def has_figures(dataset: Dataset) -> bool:
+    """Whether there is anything to present. With no scene pinned, runs the method that suits the data."""
+    project = state.project()
+    study, centres = project.mobilicities, project.centres
+    if project.scenes:
+        return True
+    if study.fits or (dataset.kind == "events" and not centres.last_cohort):
+        city_settings.detect(study, dataset)
+        with suppress(MobilensError):
+            study.atlas(dataset)
+            if not centres.last_cohort:
+                return True
+    return bool(current_cohort(dataset) or centres.last_cohort)
+
+
+def current_slides() -> list[Slide]:
+    project = state.project()
+    centres, city = project.centres, project.mobilicities
+    results: tuple[Hashable, ...] = (
+        centres.last_cohort,
+        centres.settings,
+        id(centres.attributes),
+        centres.within,
+        *centres.edges.items(),
+    )
+    results += (city.describe(), bool(city.fits), city.last_survey, *city.names)
+    key = ("slides", project.privacy, *project.layers, *(project.scenes or results))
+    return state.remembered(key, lambda: slides(project))
 
 
 def scenes() -> None:
     project = state.project()
     if not project.scenes:
-        st.button(
-            "Start from the main figures", on_click=lambda: project.scenes.extend(default_scenes(project))
-        )
+        text.aside(f"They are: {'; '.join(slide.figure.title for slide in current_slides())}.")
+        if st.button("Pin them, to caption and reorder"):
+            project.scenes.extend(default_scenes(project))
+            st.rerun()
         return
-    for at, slide in enumerate(slides(project)):
+    for at, slide in enumerate(current_slides()):
         with st.container(border=True):
             picture, words = st.columns([2, 3], gap="medium")
             with picture:

@@ -130,3 +130,9 @@ def test_strata_bins_and_ids_that_did_not_join():
     assert table["p_adjusted"][0] == pytest.approx(4 / 252)
     with pytest.raises(MobilensError, match="disagree"):
         groups.join_attributes(people, pd.concat([attributes, attributes[:1].assign(age=99)]))
+
+
+def test_awkward_attributes_still_make_groups():
+    assert groups.binned(pd.Series(["1", "1.0", "x"])).nunique() == 3
+    mostly_none = groups.binned(pd.Series([0] * 50 + list(range(1, 11))))
+    assert mostly_none.value_counts(sort=False).to_dict() == {"under 1": 50, "1 and over": 10}

@@ -108,7 +108,7 @@ def test_thin_logs_are_warned_of_or_refused(city, dataset, atlas):
     few = dataset_of(city, simulate_log(city, 5, 7))
     assert "5 people have waypoints" in MobilicitiesStudy().atlas(few, rank=2).sparse_warning
     assert not atlas.sparse_warning
-    with pytest.raises(MobilensError, match="Choose 5 or less"):
+    with pytest.raises(MobilensError, match="The highest is 5"):
         MobilicitiesStudy().atlas(few)
     with pytest.raises(MobilensError, match="No within-trip event"):
         MobilicitiesStudy(trip_params=TripParams(first_date="2030-01-01")).atlas(dataset)

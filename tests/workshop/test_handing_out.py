@@ -13,14 +13,17 @@ import pytest
 import shapely
 from PIL import Image
 
+from core import CentreParams, Project, read
 from core.geo import distance_km
 from core.views import marks
-from core.views.figure import NOBODY, Map
+from core.views.data import preview_map
+from core.views.figure import NOBODY, Key, Map
 from core.views.picture import to_png, to_svg
 from core.workshop import exports
 from core.workshop.privacy import hide_small_groups
 from core.workshop.report import report_html
 from core.workshop.slides import slides
+from tests.tables import dataset_of
 from tests.workshop.example import HOSTILE, IDS
 
 
@@ -38,9 +41,51 @@ def test_small_groups_are_absent_and_counted():
     )
     assert positions(shared.figure)[:, 1].tolist() == [1, 3, 5]
     assert shared.note.startswith("2 of 4 marks are hidden")
-    assert shared.figure.bounds[3] <= 3
+    assert shared.figure.bounds[3] <= 3.1
     assert shared.figure.alt == ""
     assert set(shared.figure.layers[0].rows["key"]) == {""}
+
+
+def test_no_home_shows_through_a_dot_a_frame_a_legend_or_a_count_of_zero():
+    random = np.random.default_rng(0)
+    east, north = np.concatenate(
+        [random.uniform(0, 0.3, (2, 12)), random.uniform(-300, 300, (2, 12))], axis=1
+    )
+    rows = np.repeat(np.arange(24), [40] + [1] * 11 + [40] * 12)
+    crowd = dataset_of(
+        "places", person=rows.astype(str), east_km=east[rows], north_km=north[rows], weight=1.0
+    )
+    homes = crowd.rows[["lon", "lat"]].drop_duplicates().to_numpy()
+    (dot,) = positions(hide_small_groups(preview_map(crowd), 10).figure)
+    assert distance_km(*dot[::-1], *homes.T[::-1]).min() > 0.1
+
+    exact = (*homes.min(axis=0), *homes.max(axis=0))
+    cell = marks.points("cells", [55.7], [12.5], people=24)
+    shared = hide_small_groups(Map(title="", alt="", layers=(cell,), bounds=exact), 10)
+    assert shared.note.startswith("Nothing")
+    assert not np.isclose(shared.figure.bounds, exact, atol=1e-4, rtol=0).any()
+
+    legend = (Key("few", "#000000", people=2), Key("many", "#000000", people=20))
+    unvisited = marks.points("cells", [1, 2], [1, 2], people=[0, 20])
+    shared = hide_small_groups(
+        Map(title="", alt="", layers=(unvisited,), bounds=(0, 0, 3, 3), legend=legend), 10
+    )
+    assert (positions(shared.figure).tolist(), shared.figure.legend) == ([[2, 2]], legend[1:])
+
+
+def test_a_log_too_thin_to_factorise_still_makes_a_report_that_says_so():
+    log = pd.DataFrame(
+        {"person": "a", "time": 1.7e9 + 3600 * np.arange(3), "tower": "t", "lat": 50.1, "lon": 8.1}
+    )
+    made = slides(Project(dataset=read(log, kind="events")))
+    assert [slide.figure.alt for slide in made] == ["Too few people to show"] * 2
+
+
+def test_default_scenes_of_older_settings_say_so(project):
+    moved_on = replace(project, scenes=[], centres=replace(project.centres, centres=CentreParams(trim=0.6)))
+    older = [slide for slide in slides(moved_on) if "t = 0.85" in slide.footnote]
+    assert older
+    assert all(slide.caption.startswith("Out of date") for slide in older)
 
 
 def test_a_pinned_person_keeps_their_shape_but_not_their_place(project):

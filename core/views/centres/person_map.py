@@ -11,7 +11,7 @@ from ...centres.occupation import convex_hull, deviational_ellipse, occupation_r
 from ...centres.person import Person
 from ...centres.rhythm import Period
 from ...dataset import MICROSECONDS, Dataset, codes, microseconds
-from ...geo import arc_km, unit_vectors, unwrap
+from ...geo import KM_PER_DEGREE, arc_km, unit_vectors, unwrap
 from .. import marks
 from ..colours import FAINT, GREY, category, ramp
 from ..figure import Bounds, Key, Layer, Map
@@ -72,12 +72,14 @@ def _bounds(cloud: Cloud) -> Bounds:
     """The circle of gyration and nearly all the weight. Neither depends on t or k."""
     order = np.argsort(arc_km(cloud.vectors, unit_vectors(*cloud.centre_of_mass)))
     near = order[: np.searchsorted(np.cumsum(cloud.weight[order]), 0.98) + 1]
-    heavy = cloud.weight > 0.1
-    room = [
-        marks.circle(*at, cloud.radius_km / 2) for at in zip(cloud.lat[heavy], cloud.lon[heavy], strict=True)
-    ]
-    lon, lat = shapely.get_coordinates([marks.circle(*cloud.centre_of_mass, cloud.radius_km * 1.1), *room]).T
-    return marks.bounds_of([*cloud.lat[near], *lat], [*cloud.lon[near], *lon])
+    # Room for circles round the places that hold most weight, wherever the centres turn out to be.
+    heavy = np.arange(np.searchsorted(np.cumsum(cloud.weight), 0.8) + 1)
+    heavy = np.intersect1d(heavy, near)
+    reach = np.array([[-0.6], [0.6]]) * cloud.radius_km / KM_PER_DEGREE
+    lat = (cloud.lat[heavy] + reach).ravel().clip(-90, 90)
+    lon = (cloud.lon[heavy] + reach / np.cos(np.radians(cloud.lat[heavy])).clip(0.2)).ravel()
+    rim_lon, rim_lat = shapely.get_coordinates(marks.circle(*cloud.centre_of_mass, cloud.radius_km)).T
+    return marks.bounds_of([*cloud.lat[near], *lat, *rim_lat], [*cloud.lon[near], *lon, *rim_lon])
 
 
 def dot_sizes(weight: np.ndarray) -> np.ndarray:

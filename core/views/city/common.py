@@ -38,7 +38,9 @@ def with_people(atlas: Atlas, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def legend(atlas: Atlas) -> tuple[Key, ...]:
-    return tuple(Key(label, str(colour)) for label, colour in zip(atlas.labels, colours(atlas), strict=True))
+    """A label says where its people travel, so it counts them too."""
+    entries = zip(atlas.labels, colours(atlas), atlas.led, strict=True)
+    return tuple(Key(label, str(colour), people=int(led)) for label, colour, led in entries)
 
 
 def heaviest(values: Any, most: int) -> Ints:

@@ -1,5 +1,6 @@
 """Maps of all mobilicities together and of one alone."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -63,9 +64,8 @@ def single_map(
     """One mobilicity's towers by weight. With `distinctive`, its leading towers are ringed."""
     weights, label = atlas.weights[mobilicity], atlas.labels[mobilicity]
     layers = [*_towers(atlas, np.full(len(weights), mobilicity), weights, cells=cells, scale=1.1)]
-    keys = [
-        Key(f"{label} ({'stronger' if cells else 'larger'} is more weight)", str(colours(atlas)[mobilicity]))
-    ]
+    emphasis = "stronger" if cells else "larger"
+    keys = [replace(legend(atlas)[mobilicity], label=f"{label} ({emphasis} is more weight)")]
     if distinctive is not None:
         top = top_towers(atlas, mobilicity, distinctive)
         size = 3 + 1.1 * LARGEST_RADIUS * np.sqrt(top["weight"] / weights.max())

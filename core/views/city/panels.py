@@ -44,7 +44,12 @@ def _panels(
         )
         dots = {"x": x[rows], "y": y[rows], "people": people[panel, rows], "colour": colour[panel, rows]}
         area = np.maximum(values[panel, rows] / largest * (side / 14) ** 2, 2)
-        both = [ground.assign(colour=f"{GREY}80", area=3.0), pd.DataFrame(dots).assign(area=area)]
+        # The backdrop carries the panel's label, which must go when all its own dots do.
+        behind = ground["people"].clip(upper=people[panel, rows].max(initial=1))
+        both = [
+            ground.assign(colour=f"{GREY}80", area=3.0, people=behind),
+            pd.DataFrame(dots).assign(area=area),
+        ]
         tables.append(pd.concat(both).assign(panel=panel, label=label))
     scale = alt.Scale(domain=[-reach, reach], nice=False)
     header = alt.Header(labelLimit=side, labelPadding=2, labelFontWeight=600)

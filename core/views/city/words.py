@@ -13,8 +13,11 @@ from .ranks import persisting
 
 def city_finding(atlas: Atlas) -> str:
     people, count = len(atlas.main), counted(atlas.rank, "mobilicity", "mobilicities")
+    who = counted(people, "person travels", "people travel")
+    if unled_note(atlas):
+        who = f"{atlas.led.sum():,} of {who}"
     return (
-        f"{counted(people, 'person travels', 'people travel')} in {count}; "
+        f"{who} in {count}; "
         f"the largest, “{atlas.name(0) or atlas.whereabouts[0]}”, leads {atlas.led[0] / people:.0%}"
     )
 

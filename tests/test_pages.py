@@ -1,0 +1,54 @@
+"""Every tab of every page, for each kind of data and for the least data: never a traceback."""
+
+import pandas as pd
+import pytest
+from streamlit.runtime.pages_manager import PagesManager
+from streamlit.testing.v1 import AppTest
+
+from core import Project, read
+from core.layers import ContextLayer
+from pages.parts import browser, warm_up
+from pages.parts.navigation import PAGES
+from pages.parts.visitors import visitor_for
+from sample_data import simulate_city, simulate_log
+from tests.browser.driver import ROOT
+from tests.tables import commuters, dataset_of
+
+CITY = simulate_city(1, towers=80)
+TAB_KEYS = {"mobilicities": "city_tabs"}
+PANELS = ("centre_method", "centre_filters", "city_filters", "context_layers")
+DATASETS = {
+    "none": lambda: None,
+    "events": lambda: read(simulate_log(CITY, 30, 3).events, towers=CITY.towers),
+    "one event": lambda: read(
+        pd.DataFrame({"time": [1.7e9], "tower": "t", "lat": 5.1, "lon": 8.1}), kind="events"
+    ),
+    "one fix": lambda: dataset_of("fixes", time=[0]),
+    "stays": lambda: commuters("ab", days=5),
+    "one place": lambda: dataset_of("places", weight=[1.0]),
+}
+
+
+@pytest.mark.parametrize("kind", DATASETS)
+def test_every_tab_of_every_page(kind, monkeypatch):
+    monkeypatch.setattr(browser, "connect", lambda token: None)
+    monkeypatch.setattr(warm_up, "start", lambda step: None)
+    # AppTest would run each page without app.py, as a server does only for its very first request.
+    monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
+    visitor = visitor_for(None)
+    visitor.project = Project(
+        dataset=DATASETS[kind](), layers=[ContextLayer(*named) for named in CITY.layers().items()]
+    )
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    app.session_state["visitor"] = visitor
+    app.run()
+    for page in PAGES:
+        for panel in PANELS:
+            app.session_state[panel] = True
+        app.switch_page(f"pages/{page}.py").run()
+        assert not app.exception, page
+        assert app.get("html") or app.error, page
+        for label in [tab.label for tab in app.tabs][1:]:
+            app.session_state[TAB_KEYS.get(page, f"{page}_tabs")] = label
+            assert not app.run().exception, (page, label)
+            assert next(tab for tab in app.tabs if tab.label == label).children, (page, label)
