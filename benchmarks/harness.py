@@ -2,11 +2,12 @@
 
 import contextlib
 import multiprocessing
-import resource
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
 Size = Literal["small", "medium", "paper"]
@@ -39,26 +40,22 @@ HEADER = "| work | seconds | peak MB | peer: seconds | peer ÷ ours | note |\n|-
 
 
 def timed(work: Callable[[], Any], repeats: int = 1) -> Timing:
-    """The quickest of some runs in this process. Compile the kernels first."""
+    """The quickest of some runs, with this process's peak memory meanwhile (Linux). Compile kernels first."""
     runs = []
     for _ in range(repeats):
+        Path("/proc/self/clear_refs").write_text("5")  # resets the peak
         wall, cpu = time.perf_counter(), time.process_time()
         work()
-        runs.append(Timing(time.perf_counter() - wall, time.process_time() - cpu))
+        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+        peak_kb = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+        runs.append(Timing(wall, cpu, int(peak_kb) / 1024))
     return min(runs, key=lambda run: run.seconds)
 
 
 def timed_alone(work: Callable[..., Any], *arguments: Any) -> Timing:
-    """One run of a module-level function in a new process, with that process's peak memory."""
+    """One run of a module-level function in a new process, so that the peak is its own."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
-        return pool.submit(_with_peak, work, arguments).result()
-
-
-def _with_peak(work: Callable[..., Any], arguments: tuple[Any, ...]) -> Timing:
-    timing = timed(lambda: work(*arguments))
-    return Timing(
-        timing.seconds, timing.cpu_seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    )
+        return pool.submit(timed, partial(work, *arguments)).result()
 
 
 def command(*arguments: object) -> None:

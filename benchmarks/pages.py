@@ -104,11 +104,19 @@ def _start(browser: Browser, scratch: Path) -> Iterator[Result]:
             visit = Visit(browser, url)
             visit.page.goto(url)
             visit.page.get_by_role("button", name="Simulated GPS").click()
-            visit.page.locator("[data-testid=stDeckGlJsonChart] canvas").wait_for()
-            yield _result(f"Start to the first sample map, {run}", [time.perf_counter() - started])
+            visit.page.locator(".legend").wait_for()
+            sent = time.perf_counter() - started
+            assert visit.map_is_drawn()
+            drawn = Timing(time.perf_counter() - started, 0)
+            yield Result(
+                f"Start to the first sample map, {run}",
+                drawn,
+                note=f"the page has it at {sent:.1f}; drawing takes the rest",
+            )
             visit.page.get_by_test_id("stTopNavLink").filter(has_text="Person", visible=True).first.click()
+            asked = time.perf_counter()
             visit.page.get_by_text("Cover score", exact=False).first.wait_for()
-            yield _result(f"Start to the first person's centres, {run}", [time.perf_counter() - started])
+            yield _result(f"From there to the first person's centres, {run}", [time.perf_counter() - asked])
             visit.context.close()
 
 

@@ -1,7 +1,5 @@
 """Each reader, awkward shapes, and a whole operator's log from CSV to mobilicities. All data is simulated."""
 
-import contextlib
-import io
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,11 +7,10 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 
-from core.cli import main
 from core.ingest import map_people, read
 
 from . import reading_files as files
-from .harness import Result, Size, timed, timed_alone
+from .harness import Result, Size, command, timed, timed_alone
 
 SCALE = {"small": 0.02, "medium": 0.2, "paper": 1}
 
@@ -37,12 +34,6 @@ def _read(path: Path, towers: Path | None = None) -> None:
 
 def _split(log: Path, towers: Path) -> None:
     map_people(lambda part: len(part.rows), [log], towers=towers)
-
-
-def _command(log: Path, towers: Path) -> None:
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-        status = main(["mobilicities", str(log), "--towers", str(towers), "--out", str(log.parent / "out")])
-    assert status == 0
 
 
 def _formats(folder: Path, scale: float) -> Iterator[Result]:
@@ -73,7 +64,7 @@ def _operator(folder: Path, scale: float) -> Iterator[Result]:
         f"{events:,} unsorted events, {log.stat().st_size / 1e9:.1f} GB",
     )
     yield Result(f"Read, split and check {size}", timed_alone(_split, log, towers), "DuckDB's scan", scan)
-    whole = timed_alone(_command, log, towers)
+    whole = timed_alone(command, "mobilicities", log, "--towers", towers, "--out", folder / "out")
     note = f"{whole.seconds / scan.seconds:.1f} times the scan"
     yield Result("The same, to mobilicities and all tables", whole, "DuckDB's scan", scan, note)
 
@@ -84,5 +75,7 @@ def run(size: Size) -> Iterator[Result]:
         folder = Path(name)
         files.fixes_csv(folder / "compile.csv", 1000)
         map_people(lambda part: None, [folder / "compile.csv"], parts=2)
+        log, towers, _ = files.operator_log(folder, 3000)
+        command("mobilicities", log, "--towers", towers, "--out", folder / "out")
         for stage in (_formats, _shapes, _operator):
             yield from stage(folder, SCALE[size])

@@ -3,21 +3,26 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from ..errors import MobilensError
 from ..version import VERSION
-from . import centres, dashboard, inspect, mobilicities, report
+from . import dashboard
 
-COMMANDS = {"inspect": inspect, "centres": centres, "mobilicities": mobilicities, "report": report}
+COMMANDS = ("inspect", "centres", "mobilicities", "report")
 
 
-def build_parser() -> argparse.ArgumentParser:
+def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mobilens", description=dashboard.__doc__)
     parser.add_argument("--version", action="version", version=f"mobilens {VERSION}")
     dashboard.add_arguments(parser)
     parser.set_defaults(run=dashboard.run)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, module in COMMANDS.items():
+    for name in COMMANDS:
+        if {name, "-h", "--help"}.isdisjoint(argv):  # loading a command takes most of a second
+            commands.add_parser(name)
+            continue
+        module = import_module(f".{name}", __name__)
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
@@ -25,7 +30,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = build_parser().parse_args(argv)
+    argv = sys.argv[1:] if argv is None else argv
+    arguments = _parser(argv).parse_args(argv)
     try:
         arguments.run(arguments)
     except (MobilensError, OSError) as error:

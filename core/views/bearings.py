@@ -17,7 +17,8 @@ from .viewport import Viewport
 TOWNS_CREDIT = "Town names: GeoNames, CC BY 4.0"
 MOST_TOWNS = 9
 TOWN_SPACING = (130, 45)  # pixels across and down
-LINE_STYLES = (("#6b7686", 2.0), ("#c2ab8a", 3.0), (FAINT, 1.2))
+BORDER_STYLE = (GREY, 0.8, 0.25)  # colour, width and opacity
+LINE_STYLES = (("#6b7686", 2.0, 0.6), ("#b59c78", 3.0, 0.5), (FAINT, 1.2, 0.6))
 
 
 def with_bearings(
@@ -52,13 +53,14 @@ def _context(context: Sequence[ContextLayer]) -> list[tuple[Layer, Key]]:
             )
             continue
         if each.shape == "areas":
-            shapes, (colour, width) = shapely.boundary(parts[dimension == 2]), (FAINT, 0.8)
+            shapes, style = shapely.boundary(parts[dimension == 2]), BORDER_STYLE
         else:
-            shapes, (colour, width) = parts[dimension == 1], LINE_STYLES[line_layers % len(LINE_STYLES)]
+            shapes, style = parts[dimension == 1], LINE_STYLES[line_layers % len(LINE_STYLES)]
             line_layers += 1
         shapes = shapes[np.argsort(-shapely.length(shapes))[: marks.MOST_MARKS]]
-        layer = marks.lines(name, shapes, people=NOBODY, colour=colour, size=width, opacity=0.6)
-        drawn.append((layer, Key(each.name, colour, "lines")))
+        colour, width, opacity = style
+        layer = marks.lines(name, shapes, people=NOBODY, colour=colour, size=width, opacity=opacity)
+        drawn.append((layer, Key(each.name, FAINT if each.shape == "areas" else colour, "lines")))
     return drawn
 
 

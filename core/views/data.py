@@ -13,8 +13,8 @@ from . import marks
 from .colours import ACCENT, FAINT, SEQUENTIAL, ramp
 from .figure import Bounds, Chart, Map, Ramp, chart, source
 
-CELLS_ACROSS = 220
-MOST_DOTS = 8_000
+CELLS_ACROSS = 150
+MOST_DOTS = 5_000
 
 
 def data_finding(dataset: Dataset) -> str:

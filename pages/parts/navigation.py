@@ -58,7 +58,7 @@ def run() -> None:
     if dataset := state.project().dataset:
         warm_up.start(warm_up.mobilicities if dataset.kind == "events" else warm_up.centres)
     else:
-        warm_up.start(warm_up.town_names)
+        warm_up.start(warm_up.first_map)
 
 
 def enter(page_file: str) -> None:

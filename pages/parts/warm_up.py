@@ -1,7 +1,6 @@
 """Compile and load ahead of need, while the visitor is still reading a page."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from threading import Thread
 
@@ -9,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from core.centres import fit_cohort
-from core.errors import MobilensError
 from core.ingest import read
+from core.mobilicities.params import FactorParams
 from core.mobilicities.study import MobilicitiesStudy
 from core.views.bearings import gazetteer
 
@@ -23,7 +22,8 @@ def _made_up_day() -> pd.DataFrame:
     return pd.DataFrame({"person": "a", "time": 1_700_035_200 + 60 * minutes, "lat": lat, "lon": 1.0})
 
 
-def town_names() -> None:
+def first_map() -> None:
+    read(_made_up_day(), timezone="UTC")
     gazetteer()
 
 
@@ -32,8 +32,7 @@ def centres() -> None:
 
 
 def mobilicities() -> None:
-    with suppress(MobilensError):  # too few people for the rank, once all is loaded
-        MobilicitiesStudy().atlas(read(_made_up_day(), timezone="UTC"))
+    MobilicitiesStudy(factor_params=FactorParams(rank=1)).atlas(read(_made_up_day(), timezone="UTC"))
 
 
 @cache

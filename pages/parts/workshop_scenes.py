@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import cycle
 from typing import Any
 
 import pandas as pd
@@ -52,29 +53,27 @@ def current_slides() -> list[Slide]:
 def scenes() -> None:
     project = state.project()
     if not project.scenes:
-        text.aside(f"They are: {'; '.join(slide.figure.title for slide in current_slides())}.")
         if st.button("Pin them, to caption and reorder"):
             project.scenes.extend(default_scenes(project))
             st.rerun()
+        for slide, column in zip(current_slides(), cycle(st.columns(3))):
+            with column:
+                _thumbnail(slide)
         return
     for at, slide in enumerate(current_slides()):
         with st.container(border=True):
             picture, words = st.columns([2, 3], gap="medium")
             with picture:
-                _thumbnail(at, slide)
+                _thumbnail(slide)
             with words:
                 _editor(at, slide)
 
 
-def _thumbnail(at: int, slide: Slide) -> None:
-    project = state.project()
-    scene, footnote = project.scenes[at], slide.footnote
-    key = ("thumbnail", scene.figure, scene.title, footnote, tuple(project.layers))
-    st.image(
-        state.remembered(key, lambda: to_svg(slide.figure, project.layers, footnote)),
-        alt=slide.figure.alt,
-        width="stretch",
+def _thumbnail(slide: Slide) -> None:
+    svg = state.remembered(
+        ("thumbnail", slide), lambda: to_svg(slide.figure, state.project().layers, slide.footnote)
     )
+    st.image(svg, alt=slide.figure.alt, width="stretch")
 
 
 def _editor(at: int, slide: Slide) -> None:

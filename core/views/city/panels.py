@@ -70,7 +70,7 @@ def _panels(
                 spacing=GAP,
             ),
         )
-        .properties(width=side, height=side)
+        .properties(width=side, height=side, view={"fill": GREY, "fillOpacity": 0.07, "cornerRadius": 6})
     )
     return drawing, pd.concat(tables).round(2), 2 * reach
 
