@@ -2,17 +2,28 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import numba
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+@cache
+def _digest(folder: Path) -> str:
+    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    return f"{crc32(b''.join(source for source in sources if b'compiled import' in source)):08x}"
+
+
 def _compiler(**options: Any) -> Callable[[F], F]:
     def compile_function(function: F) -> F:
-        # This package loads as `core` and as `mobilens.core`; a cache from one name breaks the other.
-        function.__qualname__ = f"{function.__module__.partition('.')[0]}.{function.__qualname__}"
+        # Numba names its cache after the function, and misses two things that make a cache wrong: this
+        # package loads as `core` and as `mobilens.core`, and kernels call kernels in neighbouring files.
+        top, folder = function.__module__.partition(".")[0], Path(function.__code__.co_filename).parent
+        function.__qualname__ = f"{top}_{_digest(folder)}.{function.__qualname__}"
         # Threads come from `parallel.py`: Numba's own `parallel=True` aborts when two visitors compute.
         compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
         with suppress(RuntimeError):  # nowhere writable: compile at every start instead

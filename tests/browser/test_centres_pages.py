@@ -1,7 +1,9 @@
 import json
+import re
 
 import pandas as pd
 
+from benchmarks.people import simulated_places
 from core.cli import main
 from tests.browser.driver import Visit, serving
 
@@ -77,8 +79,6 @@ def test_settings_choices_and_the_view_survive(visit):
 
 
 def test_a_long_run_can_be_cancelled_and_old_results_are_marked(visit, tmp_path):
-    from benchmarks.people import simulated_places
-
     simulated_places(520, 60, 80).to_csv(tmp_path / "places.csv", index=False)
     visit.open().upload(tmp_path / "places.csv").go("Cohort")
     visit.page.get_by_role("button", name="Run all 520 people").click()
@@ -108,3 +108,14 @@ def test_a_cold_deep_link_opens_its_page(browser):
         assert visit.finding.startswith("See how many people")
         assert visit.page.get_by_test_id("stTopNavLink").count() >= 8
         visit.context.close()
+
+
+def test_a_dot_in_a_chart_opens_its_person(visit):
+    visit.open("cohort").click("Open the simulated sample").page.get_by_role(
+        "tab", name="Cover scores"
+    ).click()
+    dot = visit.settle().page.locator(".mark-symbol.role-mark path").last
+    person = re.search(r"person: (\w+)", dot.get_attribute("aria-label"))[1]
+    dot.click(force=True)
+    visit.page.get_by_text("Grow the circles").wait_for()
+    assert visit.page.get_by_role("combobox", name="Person").input_value() == person

@@ -74,3 +74,16 @@ def test_bad_input_exits_2_with_its_cause(stays, tmp_path, capsys, options, caus
     assert run("centres", stays, "--out", tmp_path / "out", *options) == 2
     assert cause in capsys.readouterr().err.splitlines()[-1]
     assert not list(tmp_path.glob("out/*"))
+
+
+def test_an_interrupted_run_leaves_the_last_one_whole(stays, tmp_path, monkeypatch):
+    def interrupted(table, path):
+        path.write_text("half")
+        if path.name == "scores.csv":
+            raise KeyboardInterrupt
+
+    assert run("centres", stays, "--out", tmp_path / "out") == 0
+    before = {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    monkeypatch.setattr("core.tables.write_csv", interrupted)
+    assert run("centres", stays, "--out", tmp_path / "out", "--trim", 0.7) == 130
+    assert {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before

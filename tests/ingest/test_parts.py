@@ -8,9 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
+from core.cli import main
 from core.errors import MobilensError
 from core.ingest import map_people, read, sources
 from core.ingest.hashing import dictionary_encode, hashes
+from sample_data import simulate_city, simulate_log
 
 TOWERS = pd.DataFrame({"tower": range(18), "lat": 48 + np.arange(18) / 50, "lon": 2.35})
 
@@ -57,9 +59,33 @@ def test_no_usable_row_in_any_part_is_an_error():
         map_people(len, [table("events").assign(tower=99)], towers=TOWERS, parts=3)
 
 
-def test_a_cluster_gives_the_same_result_even_when_a_worker_dies(tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def scheduler():
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+        with distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", **quiet
+        ) as cluster:
+            yield cluster.scheduler_address
+
+
+@pytest.mark.parametrize("command", ["centres", "mobilicities"])
+def test_the_commands_write_the_same_files_from_a_cluster(scheduler, tmp_path, command):
+    city = simulate_city(2, towers=150)
+    simulate_log(city, 40, 3).events.to_csv(tmp_path / "log.csv", index=False)
+    city.towers.to_csv(tmp_path / "towers.csv", index=False)
+    written = []
+    for name, options in (("here", []), ("there", ["--scheduler", scheduler])):
+        inputs = [str(tmp_path / "log.csv"), "--towers", str(tmp_path / "towers.csv")]
+        assert main([command, *inputs, "--out", str(tmp_path / name), *options]) == 0
+        written.append({path.name: path.read_bytes() for path in (tmp_path / name).iterdir()})
+    assert len(written[0]) >= 5
+    assert written[0] == written[1]
+
+
+def test_a_cluster_gives_the_same_result_even_when_a_worker_dies(scheduler, tmp_path):
     fatal = tmp_path / "died"
 
     def work(part):
@@ -68,11 +94,7 @@ def test_a_cluster_gives_the_same_result_even_when_a_worker_dies(tmp_path, monke
             os._exit(1)
         return os.getpid(), part
 
-    quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **quiet) as cluster:
-        results, report = map_people(
-            work, [table("events")], towers=TOWERS, scheduler=cluster.scheduler_address
-        )
+    results, report = map_people(work, [table("events")], towers=TOWERS, scheduler=scheduler)
     whole = read(table("events"), towers=TOWERS)
     assert os.getpid() not in {int(fatal.read_text()), *(pid for pid, _ in results)}
     pd.testing.assert_frame_equal(merged([part for _, part in results]), merged([whole]))
