@@ -35,11 +35,15 @@ def _compiler(**options: Any) -> Callable[[F], F]:
 
 def kernel(function: F) -> F:
     """Compile with Numba, cached on disk and free of the GIL."""
-    return _compiler()(function)
+    return _compiler(fastmath=False)(function)
 
 
 def vector_kernel(function: F) -> F:
-    """As `kernel`, but sums may be reordered so that loops use SIMD. No NaN or infinity may arrive."""
+    """As `kernel`, but sums may be reordered so that loops use SIMD. No NaN or infinity may arrive.
+
+    Call it from Python only, where it sums: each kernel that called it would get a copy in its own
+    order, and results would differ in the last digit between processes.
+    """
     return _compiler(fastmath=True)(function)
 
 

@@ -71,8 +71,9 @@ class Cloud:
         k = min(int(k), len(self))
         if k == len(self):
             return Fit(self, float(trim), self.vectors)
-        centres = trimmed_kmeans(
-            self.vectors, self.weight, k, float(trim), subkey(int(seed), k), STARTS, AT_REST, False
+        key = subkey(int(seed), k)
+        (centres,) = trimmed_kmeans(
+            self.vectors[None], self.weight, k, float(trim), key, STARTS, AT_REST, False
         )
         return Fit(self, float(trim), centres)
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..compiled import vector_kernel
+from ..compiled import kernel
 from ..geo import EARTH_KM, Floats
 from .kmeans import mean_vector
 
 
-@vector_kernel
+@kernel
 def _squared_km(vectors: Floats, place: int, centres: Floats) -> float:
     """The squared great-circle distance from a place to its nearest centre."""
     chord = 4.0
@@ -20,7 +20,7 @@ def _squared_km(vectors: Floats, place: int, centres: Floats) -> float:
     return EARTH_KM**2 * (chord + chord**2 / 12 if chord < 0.009 else 4 * np.arcsin(np.sqrt(chord) / 2) ** 2)
 
 
-@vector_kernel
+@kernel
 def radius_of_gyration_km(vectors: Floats, weights: Floats) -> float:
     """r_g = √(Σ w·d²), with d the distance to the centre of mass (the paper's equation 2)."""
     mean, middle, total = mean_vector(vectors, weights), np.empty((1, 3)), 0.0
@@ -31,7 +31,7 @@ def radius_of_gyration_km(vectors: Floats, weights: Floats) -> float:
     return np.sqrt(total) if len(weights) > 1 else 0.0
 
 
-@vector_kernel
+@kernel
 def cover_score(vectors: Floats, weights: Floats, centres: Floats, radius_km: float) -> float:
     """The exact area under T(A): Σ w·max(0, 1 − A), where A = k·d²/r_g². One place scores 1."""
     if radius_km == 0:

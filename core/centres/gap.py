@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..compiled import vector_kernel
+from ..compiled import kernel
 from ..geo import Floats, unwrap
 from .cloud import Cloud
 from .cover import cover_score, radius_of_gyration_km
@@ -85,7 +85,7 @@ def references(cloud: Cloud, seed: int, batch: int) -> Floats:
     return _strewn(box, len(cloud), subkey(subkey(seed, len(cloud)), batch))
 
 
-@vector_kernel
+@kernel
 def _strewn(box: Floats, count: int, key: int) -> Floats:
     sets = np.empty((BATCH, count, 3))
     for each in range(BATCH):
@@ -102,18 +102,15 @@ def reference_scores(sets: Floats, weights: Floats, k: int, trim: float, key: in
     """Each reference's cover score, against its own radius of gyration."""
     if k >= len(weights):
         return np.ones(len(sets))
-    return _scores(sets, weights, k, trim, key, REFERENCE_STARTS, True)
+    centres = trimmed_kmeans(sets, weights, k, trim, key, REFERENCE_STARTS, REFERENCE_TOLERANCE, True)
+    return _scores(sets, weights, centres)
 
 
-@vector_kernel
-def _scores(
-    sets: Floats, weights: Floats, k: int, trim: float, key: int, starts: int, spread: bool
-) -> Floats:
-    """`starts` and `spread` are arguments because Numba would compile the fit again for constants."""
+@kernel
+def _scores(sets: Floats, weights: Floats, centres: Floats) -> Floats:
     scores = np.empty(len(sets))
     for each in range(len(sets)):
-        centres = trimmed_kmeans(
-            sets[each], weights, k, trim, subkey(key, each), starts, REFERENCE_TOLERANCE, spread
+        scores[each] = cover_score(
+            sets[each], weights, centres[each], radius_of_gyration_km(sets[each], weights)
         )
-        scores[each] = cover_score(sets[each], weights, centres, radius_of_gyration_km(sets[each], weights))
     return scores

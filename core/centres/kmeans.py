@@ -7,7 +7,7 @@ their centre of mass, in radii of gyration, and `cloud` holds them as four rows:
 import numpy as np
 from numpy import float32, int32, uint32
 
-from ..compiled import vector_kernel
+from ..compiled import vector_kernel, vector_step
 from ..geo import Floats
 from .draws import subkey, uniform
 from .trimming import BUCKETS, Array, fill_buckets, move_to_kept_mean, rank_places, trim_boundary
@@ -18,27 +18,38 @@ MOST_STEPS = 50
 
 @vector_kernel
 def trimmed_kmeans(
+    sets: Floats, weights: Floats, k: int, trim: float, key: int, starts: int, tolerance: float, spread: bool
+) -> Floats:
+    """For each set of places, the k centres with the lowest trimmed inertia over some random starts.
+
+    Places and centres are unit vectors. A run ends when no centre moves more than `tolerance` radii.
+    `spread` draws the starts by weighted k-means++, so that few are needed; otherwise any k places
+    are equally likely.
+    """
+    found = np.empty((len(sets), k, 3))
+    for each in range(len(sets)):
+        _best_of_starts(sets[each], weights, trim, subkey(key, each), starts, tolerance, spread, found[each])
+    return found
+
+
+@vector_step
+def _best_of_starts(
     vectors: Floats,
     weights: Floats,
-    k: int,
     trim: float,
     key: int,
     starts: int,
     tolerance: float,
     spread: bool,
-) -> Floats:
-    """The k centres, as unit vectors, with the lowest trimmed inertia over some random starts.
-
-    A run ends when no centre moves more than `tolerance` radii. `spread` draws the starts by
-    weighted k-means++, so that few are needed; otherwise any k places are equally likely.
-    """
-    count = len(weights)
+    best: Floats,
+) -> None:
+    count, k = len(weights), len(best)
     cloud, middle, radius = _normalised(vectors, weights)
     width = cloud.shape[1]
     ranks, nearest = np.empty(width, int32), np.empty(width, float32)
     histogram = np.empty(k * BUCKETS, float32)
     buckets, heads, links = np.empty(width, uint32), np.empty(k * BUCKETS, uint32), np.empty(width, uint32)
-    centres, best, lowest = np.empty((k, 3), float32), np.empty((k, 3)), float32(1e30)
+    centres, lowest = np.empty((k, 3), float32), float32(1e30)
     for start in range(starts):
         _draw_start(cloud, count, centres, subkey(key, start), spread, nearest)
         for _ in range(MOST_STEPS):
@@ -60,10 +71,9 @@ def trimmed_kmeans(
         length = np.sqrt(best[centre, 0] ** 2 + best[centre, 1] ** 2 + best[centre, 2] ** 2)
         for axis in range(3):
             best[centre, axis] /= max(length, 1e-300)
-    return best
 
 
-@vector_kernel
+@vector_step
 def mean_vector(vectors: Floats, weights: Floats) -> Floats:
     mean = np.zeros(3)
     for place in range(len(weights)):
@@ -72,7 +82,7 @@ def mean_vector(vectors: Floats, weights: Floats) -> Floats:
     return mean
 
 
-@vector_kernel
+@vector_step
 def _normalised(vectors: Floats, weights: Floats) -> tuple[Array, Floats, float]:
     count, middle, variance = len(weights), mean_vector(vectors, weights), 1e-24
     for place in range(count):
@@ -87,7 +97,7 @@ def _normalised(vectors: Floats, weights: Floats) -> tuple[Array, Floats, float]
     return cloud, middle, radius
 
 
-@vector_kernel
+@vector_step
 def _draw_start(cloud: Array, count: int, centres: Array, key: int, spread: bool, nearest: Array) -> None:
     """Put the centres on distinct places."""
     width = cloud.shape[1]
