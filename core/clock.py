@@ -2,7 +2,7 @@
 
 from datetime import date
 
-import pandas as pd
+import numpy as np
 
 from .dataset import MICROSECONDS, instants
 from .errors import MobilensError
@@ -17,9 +17,17 @@ EPOCH_HOUR_OF_WEEK = 72  # from Monday 00:00; 1970 began on a Thursday
 
 def wall_clock(times: Ints, zone: str) -> Ints:
     """Instants as local microseconds since 1970. Clocks change on the quarter hour, so few are converted."""
-    at, quarters = pd.factorize(times // QUARTER_HOUR)
-    starts = quarters * QUARTER_HOUR
-    return times + (instants(starts).tz_convert(zone).tz_localize(None).asi8 - starts)[at]
+
+    def converted(values: Ints) -> Ints:
+        return instants(values).tz_convert(zone).tz_localize(None).asi8
+
+    if not len(times) or np.ptp(times) // QUARTER_HOUR > len(times):
+        return converted(times)
+    starts = np.arange(times.min() // QUARTER_HOUR, times.max() // QUARTER_HOUR + 1) * QUARTER_HOUR
+    offsets = converted(starts) - starts
+    if (offsets == offsets[0]).all():
+        return times + offsets[0]
+    return times + offsets[(times - starts[0]) // QUARTER_HOUR]
 
 
 def date_range(first: str, last: str) -> tuple[date, date]:

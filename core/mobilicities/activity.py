@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ..clock import HOUR, wall_clock
+from ..counting import count_by
 from ..dataset import microseconds, person_offsets
 from ..geo import Ints
-from .counting import count_by
 from .matrix import Matrix
 from .travel import Travel
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from ..counting import count_by
 from ..dataset import codes
 from ..layers import ContextLayer
-from .counting import count_by
 from .travel import Travel
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ..compiled import kernel
+from ..counting import count_by
 from ..dataset import codes
 from ..geo import Floats, Ints
 from .activity import WEEKDAYS
 from .atlas import Atlas
-from .counting import count_by
 from .factors import Singles
 
 NOTABLE = 0.02

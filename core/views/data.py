@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 
 from ..clock import DAY, HOUR, wall_clock
+from ..counting import count_by
 from ..dataset import Dataset, codes, instants, microseconds, person_offsets
 from ..geo import KM_PER_DEGREE, Ints
 from ..ingest.summary import ROW_NAMES, time_columns, used_positions
@@ -27,13 +28,6 @@ def data_finding(dataset: Dataset) -> str:
     )
     first, last = (f"{day.day} {day:%B %Y}" for day in ends.tz_convert(dataset.timezone))
     return f"{what}, on {first}" if first == last else f"{what}, from {first} to {last}"
-
-
-def _people_in(group: Ints, dataset: Dataset, groups: int) -> Ints:
-    """How many distinct people have a row in each group."""
-    pairs = codes(dataset.rows["person"]).astype(np.int64) * groups + group
-    pairs = pairs[np.append(True, pairs[1:] != pairs[:-1])]
-    return np.bincount(pd.unique(pairs) % groups, minlength=groups)
 
 
 def _main_area(lat: np.ndarray, lon: np.ndarray) -> Bounds:
@@ -59,7 +53,7 @@ def preview_map(dataset: Dataset) -> Map:
         spot, squares = pd.factorize(np.rint(lat / side) + 1j * np.rint(lon / side))
         lat, lon = np.clip(squares.real * side, -90, 90), squares.imag * side
         unit = f"square of {side * KM_PER_DEGREE * 1000:,.0f} m"
-    counts, people = np.bincount(spot, minlength=len(lat)), _people_in(spot, dataset, len(lat))
+    counts, people = count_by(dataset.rows["person"], spot, len(lat))
     shown = np.argsort(counts, kind="stable")[-MOST_DOTS:]
     shown = shown[counts[shown] > 0]
     low, high = counts[shown[0]], counts[shown[-1]]
@@ -102,16 +96,11 @@ def hour_chart(dataset: Dataset) -> Chart:
     A logger that never sleeps has as many fixes at night, so there only those on the move count.
     """
     hour, rows = _local(dataset) // HOUR % 24, ROW_NAMES[dataset.kind]
-    counts = np.bincount(hour, minlength=24)
+    counts, people = count_by(dataset.rows["person"], hour, 24)
     if dataset.kind == "fixes" and counts.min() > counts.max() / 2 and (moved := _moves(dataset)).sum() > 100:
-        hour, rows = np.where(moved, hour, 24), "fixes on the move"
-    table = pd.DataFrame(
-        {
-            "hour": range(24),
-            "rows": np.bincount(hour, minlength=25)[:24],
-            "people": _people_in(hour, dataset, 25)[:24],
-        }
-    )
+        counts, people = count_by(dataset.rows["person"], np.where(moved, hour, -1), 24)
+        rows = "fixes on the move"
+    table = pd.DataFrame({"hour": range(24), "rows": counts, "people": people})
     drawing = (
         source("hours")
         .mark_bar()
@@ -139,9 +128,8 @@ def date_chart(dataset: Dataset) -> Chart:
     days = _local(dataset) // DAY
     step = 1 if np.ptp(days) < 400 else 7
     period = (days - days.min()) // step
-    counts = np.bincount(period)
+    counts, people = count_by(dataset.rows["person"], period, int(period.max()) + 1)
     starts = (days.min() + step * np.arange(len(counts))).astype("datetime64[D]")
-    people = _people_in(period, dataset, len(counts))
     table = pd.DataFrame(
         {"start": starts.astype(str), "end": (starts + step).astype(str), "rows": counts, "people": people}
     )

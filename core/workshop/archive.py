@@ -96,7 +96,15 @@ class _Tables:
         }
         member = f"tables/{len(self._archive.filelist)}.parquet"
         packed = BytesIO()
-        frame.to_parquet(packed, index=False, compression="zstd")
+        # Times in order shrink to a fraction as differences, and are slow to try a dictionary on.
+        as_steps = dict.fromkeys(frame.select_dtypes("datetimetz"), "DELTA_BINARY_PACKED")
+        frame.to_parquet(
+            packed,
+            index=False,
+            compression="zstd",
+            column_encoding=as_steps or None,
+            use_dictionary=list(categories),
+        )
         self._archive.writestr(member, packed.getbuffer())
         return {"file": member, "categories": categories}
 

@@ -111,6 +111,8 @@ def draw_chart(figure: Chart, *, key: str, on_pick: Callable[[Any], None] | None
     }
     if is_single_view(spec) and isinstance(spec.get("height"), int):
         spec["height"] = _for_window(0, spec["height"])[1]
+    if sum(map(len, figure.tables.values())) > 1000:  # an SVG element for each mark is slow to replace
+        spec["usermeta"] = {"embedOptions": {"renderer": "canvas"}}
     width: Any = "stretch" if is_single_view(spec) else "content"
     st.vega_lite_chart(
         spec=spec, key=key, width=width, alt=figure.alt, on_select=picked if on_pick else "ignore"

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from ..compiled import kernel
-from ..dataset import codes
-from ..geo import Ints
+from .compiled import kernel
+from .dataset import codes
+from .geo import Ints
 
 
 @kernel
-def _count(person: Ints, group: Ints, groups: int) -> tuple[Ints, Ints]:
+def _count(person: np.ndarray, group: Ints, groups: int) -> tuple[Ints, Ints]:
     rows, people, last = np.zeros(groups, np.int64), np.zeros(groups, np.int64), np.full(groups, -1)
     for row in range(len(person)):
         if group[row] >= 0:
@@ -21,4 +21,4 @@ def _count(person: Ints, group: Ints, groups: int) -> tuple[Ints, Ints]:
 
 def count_by(person: pd.Series, group: Ints, groups: int) -> tuple[Ints, Ints]:
     """Rows and distinct people in each group, for rows sorted by person. A negative group is skipped."""
-    return _count(codes(person).astype(np.int64), group.astype(np.int64), groups)
+    return _count(codes(person).astype(np.int32), np.require(group, np.int64, "W"), groups)
