@@ -5,6 +5,7 @@ import streamlit as st
 from core.dataset import Dataset
 from core.import_report import ImportReport
 from core.ingest.summary import kept_line, time_columns, towers_line
+from core.mobilicities.grid import has_times
 from core.views.data import data_finding, hour_chart, is_nocturnal, preview_map
 from pages.parts import import_controls, import_state, import_tabs, navigation, state, text
 from pages.parts.figures import show
@@ -57,13 +58,12 @@ def sidebar(dataset: Dataset) -> None:
 
 def next_steps(dataset: Dataset) -> None:
     steps = {"person": "See one person's centres", "cohort": "Compare everyone's centres"}
-    if time_columns(dataset):
+    if has_times(dataset):
         city = {"mobilicities": "Find the city's mobilicities"}
         steps = city | steps if dataset.kind == "events" else steps | city
     with st.container(gap=None):
         for page, label in steps.items():
-            if (navigation.HERE.parent / f"{page}.py").exists():
-                st.page_link(f"pages/{page}.py", label=f"**{label} →**")
+            st.page_link(f"pages/{page}.py", label=f"**{label} →**")
 
 
 def hours(dataset: Dataset) -> None:

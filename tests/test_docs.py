@@ -31,7 +31,7 @@ def clone(tmp_path, monkeypatch):
 
 
 def test_the_python_examples_run(clone):
-    for example in blocks("python.md", "python"):
+    for example in blocks("python.md", "python") + blocks("samples.md", "python"):
         exec(example.replace("mobilens.core", "core"), {})
     assert "The busiest" in (clone / "report.html").read_text("utf-8")
 
