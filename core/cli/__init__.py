@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 
 from ..errors import MobilensError
 from ..version import VERSION
@@ -31,6 +32,8 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, TextIOWrapper):  # a Windows pipe cannot hold every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parser(argv).parse_args(argv)
     try:
         arguments.run(arguments)

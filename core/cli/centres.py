@@ -13,7 +13,7 @@ from ..centres.groups import join_attributes, parse_edges
 from ..centres.study import CentresStudy
 from ..dataset import Dataset
 from ..errors import MobilensError
-from ..ingest import read_layer, read_table
+from ..ingest import dropped_note, read_layer, read_table
 from ..stays import Filters, PlaceParams, StayParams
 from ..tables import write_results
 from ..wording import counted, people_counted
@@ -86,7 +86,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _study(arguments: argparse.Namespace) -> CentresStudy:
-    area = shapely.union_all(read_layer(arguments.area).make_valid()) if arguments.area else None
+    zones = read_layer(arguments.area) if arguments.area else None
+    attributes = read_table(arguments.attributes) if arguments.attributes else None
+    for table in (zones, attributes):
+        if table is not None and (note := dropped_note(table)):
+            print(printable(note))
+    area = None if zones is None else shapely.union_all(zones.make_valid())
     if area is not None and not area.area:
         raise MobilensError(f"{arguments.area.name} has no polygon to serve as the study area.")
     return CentresStudy(
@@ -94,7 +99,7 @@ def _study(arguments: argparse.Namespace) -> CentresStudy:
         places=settings_from(arguments, PlaceParams),
         filters=settings_from(arguments, Filters, area_wkt=area.wkt if area else ""),
         centres=settings_from(arguments, CentreParams),
-        attributes=read_table(arguments.attributes) if arguments.attributes else None,
+        attributes=attributes,
         within=tuple(arguments.within),
         edges={
             name: parse_edges(edges) for name, _, edges in (each.rpartition("=") for each in arguments.edges)

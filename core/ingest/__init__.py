@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from ..dataset import Dataset
-from .extras import read_layer, read_table
+from .extras import dropped_note, read_layer, read_table
 from .intake import Intake, RowCounter
 from .limits import NeedsSetting
 from .params import ReadParams
 from .parts import map_people, whole
 from .sources import Input
 
-__all__ = ["NeedsSetting", "ReadParams", "map_people", "read", "read_layer", "read_table"]
+__all__ = ["NeedsSetting", "ReadParams", "dropped_note", "map_people", "read", "read_layer", "read_table"]
 
 
 def read(

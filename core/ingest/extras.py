@@ -12,6 +12,7 @@ import pyarrow as pa
 import shapely
 
 from ..errors import MobilensError
+from ..wording import counted
 from .limits import NeedsSetting, reading
 from .params import ReadParams
 from .plan import checked_crs
@@ -71,7 +72,21 @@ def read_table(path: Input, *, id_column: str | None = None, **settings: Any) ->
             name: _attribute(rows[name]) for name in source.columns if name not in (ids, "person", "geometry")
         }
         table = pd.DataFrame({"person": identifiers(rows[ids]).to_pandas().astype("str"), **others})
-    return table[table["person"] != ""].reset_index(drop=True)
+    return _only(table, table["person"] != "", source.name, "id")
+
+
+def _only(table: pd.DataFrame, keep: Any, name: str, lacking: str) -> pd.DataFrame:
+    """The rows to keep. The others are counted for `dropped_note`, unless they are wholly empty."""
+    kept = table[keep].reset_index(drop=True)
+    rest = table[~keep].drop(columns=["person", "geometry"], errors="ignore")
+    if count := int(rest.notna().any(axis=1).sum()) if len(rest.columns) else len(rest):
+        kept.attrs["dropped"] = f"Left out {counted(count, 'row')} of {name} with no {lacking}."
+    return kept
+
+
+def dropped_note(table: pd.DataFrame) -> str:
+    """What `read_table` or `read_layer` left out of a table, in a sentence; or nothing."""
+    return table.attrs.get("dropped", "")
 
 
 def read_layer(path: Input, *, crs: str | None = None, layer: str | None = None) -> "gpd.GeoDataFrame":
@@ -99,7 +114,7 @@ def read_layer(path: Input, *, crs: str | None = None, layer: str | None = None)
         features = gpd.GeoDataFrame(
             {name: _attribute(rows[name]) for name in names}, geometry=shapely.force_2d(shapes), crs=4326
         )
-    features = features[np.isfinite(shapely.bounds(shapes)).all(axis=1)].reset_index(drop=True)
+    features = _only(features, np.isfinite(shapely.bounds(shapes)).all(axis=1), source.name, "position")
     if features.empty:
         raise MobilensError(f"{source.name} has no feature with a position.")
     return features

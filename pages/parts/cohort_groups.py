@@ -6,7 +6,7 @@ import streamlit as st
 from core.centres import Cohort
 from core.centres.groups import join_attributes, parse_edges
 from core.errors import MobilensError
-from core.ingest import read_table
+from core.ingest import dropped_note, read_table
 from core.views.centres.cohort_charts import group_shares
 
 from . import controls, state, text
@@ -92,7 +92,7 @@ def _comparison(cohort: Cohort, attributes: pd.DataFrame) -> None:
         f"allows for making {tests} "
         f"tests. {joined.attributes[attribute].isna().sum():,} people have no value."
     )
-    for line in joined.unmatched():
+    for line in filter(None, [*joined.unmatched(), dropped_note(attributes)]):
         text.caution(line)
 
 

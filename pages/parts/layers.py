@@ -5,9 +5,11 @@ from dataclasses import replace
 import streamlit as st
 
 from core.errors import MobilensError
+from core.ingest import dropped_note, read_layer
 from core.layers import ContextLayer
 
 from . import controls, state, street_map, text
+from .uploads import saved
 
 
 def map_options() -> None:
@@ -46,16 +48,14 @@ def uploader(place: str, label: str = "Add lines, points or zones") -> None:
     key = f"layer_upload.{place}.{st.session_state.get('layer_uploads', 0)}"
 
     def add() -> None:
-        from core.ingest import read_layer
-
-        from .uploads import saved
-
         project = state.project()
         for upload in st.session_state[key]:
             try:
                 with saved([upload]) as (path,):
                     layer = ContextLayer(path.stem.replace("_", " "), read_layer(path))
                 project.layers[:] = [*(each for each in project.layers if each.name != layer.name), layer]
+                if note := dropped_note(layer.features):
+                    st.toast(text.literal(note), duration="infinite")
             except MobilensError as error:
                 st.session_state["layer_problem"] = str(error)
         st.session_state["layer_uploads"] = st.session_state.get("layer_uploads", 0) + 1

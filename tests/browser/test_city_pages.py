@@ -71,3 +71,10 @@ def test_a_thin_real_log_reaches_a_map_with_a_warning_and_a_way_on(visit, shared
     before = visit.finding
     assert visit.click("Leave out the").click_text("Filters and settings").finding != before
     assert visit.page.get_by_role("spinbutton", name="Fewest waypoints").input_value() == "10"
+
+
+def test_a_real_log_goes_from_upload_to_a_map_with_no_option(visit, shared):
+    assert "tower events of 100 people" in visit.open().upload(shared / "towers/hangzhou_movr.csv").finding
+    assert "8 mobilicities" in visit.go("Mobilicities").finding
+    assert "Too little data for rank 8" in visit.text
+    assert visit.map_is_drawn()

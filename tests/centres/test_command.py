@@ -1,13 +1,16 @@
+import io
 import json
 
+import geopandas as gpd
 import pandas as pd
 import pytest
 
 from core import CentreParams, Settings, fit_cohort, open_project, read, read_table
 from core.centres.groups import compare_groups, join_attributes
 from core.cli import main
+from core.views.marks import circle
 from sample_data import SAMPLES
-from tests.tables import commuters
+from tests.tables import ORIGIN, commuters
 
 GPS = SAMPLES["gps"]
 
@@ -87,3 +90,20 @@ def test_an_interrupted_run_leaves_the_last_one_whole(stays, tmp_path, monkeypat
     monkeypatch.setattr("core.tables.write_csv", interrupted)
     assert run("centres", stays, "--out", tmp_path / "out", "--trim", 0.7) == 130
     assert {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+
+
+def test_rows_left_out_of_an_attribute_table_or_an_area_are_counted(stays, tmp_path, capsys):
+    (people := tmp_path / "who.csv").write_text("id,car\n007,yes\n7,no\n,yes\n,\n")
+    area = gpd.GeoDataFrame({"name": ["town", "lost"]}, geometry=[circle(*ORIGIN, 5), None], crs=4326)
+    area.to_file(zones := tmp_path / "area.geojson")
+    assert run("centres", stays, "--out", tmp_path / "out", "--attributes", people, "--area", zones) == 0
+    said = capsys.readouterr().out
+    assert "1 row of who.csv with no id" in said
+    assert "1 row of area.geojson with no position" in said
+    assert pd.read_csv(tmp_path / "out/people.csv")["radius_of_gyration_km"].max() < 1
+
+
+def test_a_name_that_the_terminal_cannot_show_does_not_crash_it(stays, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdout", narrow := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    assert run("centres", stays, "--out", tmp_path / "北京") == 0
+    assert rb"\u5317\u4eac" in narrow.buffer.getvalue()
