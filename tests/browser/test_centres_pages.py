@@ -79,12 +79,12 @@ def test_settings_choices_and_the_view_survive(visit):
 
 
 def test_a_long_run_can_be_cancelled_and_old_results_are_marked(visit, tmp_path):
-    simulated_places(520, 60, 80).to_csv(tmp_path / "places.csv", index=False)
+    simulated_places(1500, 60, 80).to_csv(tmp_path / "places.csv", index=False)
     visit.open().upload(tmp_path / "places.csv").go("Cohort")
-    visit.page.get_by_role("button", name="Run all 520 people").click()
+    visit.page.get_by_role("button", name="Run all 1,500 people").click()
     visit.page.get_by_role("button", name="Cancel").click()
-    visit.page.get_by_role("button", name="Run all 520 people").click()
-    visit.page.get_by_text("of 520 people have more than one centre").wait_for()
+    visit.page.get_by_role("button", name="Run all 1,500 people").click()
+    visit.page.get_by_text("of 1,500 people have more than one centre").wait_for()
     assert visit.settle().slide("Trimming", -1).finding == "These results are out of date"
     assert "t = 0.9," in visit.text
 
