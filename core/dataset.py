@@ -13,6 +13,7 @@ from .import_report import ImportReport
 Kind = Literal["fixes", "stays", "places", "check-ins", "events"]
 
 MICROSECONDS = 1_000_000
+PLACES_PER_PERSON = 100_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -67,10 +68,14 @@ def person_offsets(table: pd.DataFrame) -> Ints:
     return np.append(starts, len(table))
 
 
-def rows_of(table: pd.DataFrame, person: str) -> pd.DataFrame:
-    """One person's rows of a table sorted by person."""
-    ids, people = table["person"].cat.categories, codes(table["person"])
+def person_number(ids: pd.Index, person: str) -> int:
     if person not in ids:
         raise MobilensError(f"There is no person with the id {person!r}.")
-    code = people.dtype.type(ids.get_loc(person))
+    return ids.get_loc(person)
+
+
+def rows_of(table: pd.DataFrame, person: str) -> pd.DataFrame:
+    """One person's rows of a table sorted by person."""
+    people = codes(table["person"])
+    code = people.dtype.type(person_number(table["person"].cat.categories, person))
     return table.iloc[np.searchsorted(people, code, "left") : np.searchsorted(people, code, "right")]

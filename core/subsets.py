@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from .dataset import Dataset, codes
-from .errors import MobilensError
+from .dataset import Dataset, codes, person_number
 
 
 def people_between(dataset: Dataset, first: int, end: int) -> Dataset:
@@ -19,7 +18,5 @@ def people_between(dataset: Dataset, first: int, end: int) -> Dataset:
 
 
 def one_person(dataset: Dataset, person: str) -> Dataset:
-    if person not in dataset.people:
-        raise MobilensError(f"There is no person with the id {person!r}.")
-    number = dataset.people.get_loc(person)
+    number = person_number(dataset.people, person)
     return people_between(dataset, number, number + 1)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..dataset import PLACES_PER_PERSON
 from ..errors import MobilensError
 from ..geo import Floats, Ints, arc_km, lat_lon, unit_vectors, unwrap
 from .cover import cover_score, radius_of_gyration_km
@@ -14,7 +15,6 @@ from .kmeans import trimmed_kmeans
 
 STARTS = 50
 AT_REST = 1e-7  # radii of gyration; below float32's resolution
-MOST_PLACES = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +37,9 @@ class Cloud:
                 "Places need positions in degrees, and weights that are not negative or all 0."
             )
         spots, which = np.unique((lats + 1j * unwrap(lons, 0))[weights > 0], return_inverse=True)
-        if len(spots) > MOST_PLACES:
+        if len(spots) > PLACES_PER_PERSON:
             raise MobilensError(
-                f"One person has {len(spots):,} places, and the limit is {MOST_PLACES:,}. Is the "
+                f"One person has {len(spots):,} places, and the limit is {PLACES_PER_PERSON:,}. Is the "
                 "person column missing?"
             )
         shares = np.bincount(which, weights[weights > 0]) / weights.sum()

@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..counting import wilson_interval
 from ..errors import MobilensError
-from ..geo import Floats
 
 MOST_GROUPS = 20
 FEW_NUMBERS = 6  # a number with no more values than this is a code, and is not binned
-Z_95 = 1.959964
 COLUMNS = [
     "attribute",
     "stratum",
@@ -98,14 +97,6 @@ def binned(values: pd.Series, edges: Sequence[float] = ()) -> pd.Series:
         f"{text[-1]} and over",
     ]
     return pd.cut(values, [-np.inf, *cuts, np.inf], right=False, labels=names)
-
-
-def wilson_interval(successes: ArrayLike, trials: ArrayLike) -> tuple[Floats, Floats]:
-    """The 95% interval of a share."""
-    hits, count = np.asarray(successes, float), np.asarray(trials, float)
-    half = Z_95 * np.sqrt(hits * (count - hits) / count + Z_95**2 / 4)
-    low, high = ((hits + Z_95**2 / 2 + side) / (count + Z_95**2) for side in (-half, half))
-    return np.clip(low, 0, 1), np.clip(high, 0, 1)
 
 
 def shares_by(polycentric: pd.Series, groups: pd.Series) -> pd.DataFrame:

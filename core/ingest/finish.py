@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..dataset import MICROSECONDS, Dataset, Kind, instants
+from ..dataset import MICROSECONDS, PLACES_PER_PERSON, Dataset, Kind, instants
 from ..geo import distance_km
 from ..import_report import MISSING_TOWER, ImportReport
 from . import limits
@@ -109,12 +109,10 @@ def _sparse(rows: Rows) -> bool:
 
 
 def _check_places(rows: Rows) -> None:
-    for person in np.flatnonzero(np.bincount(rows["person"]) > limits.PLACES_PER_PERSON):
+    for person in np.flatnonzero(np.bincount(rows["person"]) > PLACES_PER_PERSON):
         own = slice(*np.searchsorted(rows["person"], [person, person + 1]))
         places = len(pd.unique(rows["lat"][own] + 1j * rows["lon"][own]))
-        limits.check_limit(
-            places, limits.PLACES_PER_PERSON, f"{rows.names['person'][person]} has too many places"
-        )
+        limits.check_limit(places, PLACES_PER_PERSON, f"{rows.names['person'][person]} has too many places")
 
 
 def _frame(rows: Rows, kind: Kind, towers: pd.DataFrame | None) -> pd.DataFrame:

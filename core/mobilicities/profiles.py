@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..compiled import kernel
-from ..counting import count_by
+from ..counting import count_by, wilson_interval
 from ..dataset import codes
 from ..geo import Floats, Ints
 from .activity import WEEKDAYS
@@ -115,16 +115,14 @@ def activity_spaces(atlas: Atlas, people: pd.DataFrame) -> pd.DataFrame:
 
     `people` is a cohort's table: person, k and radius_of_gyration_km.
     """
-    from scipy.stats import binomtest
-
     ids = atlas.travel.people["person"].iloc[atlas.matrix.people]
     main = pd.DataFrame({"person": ids.astype("str"), "mobilicity": atlas.main + 1})[atlas.main >= 0]
     joined = main.merge(people.astype({"person": "str"}), on="person")
     rows = []
     for mobilicity, group in joined.groupby("mobilicity"):
-        test = binomtest(int((group["k"] > 1).sum()), len(group))
-        interval, radius = test.proportion_ci(method="wilson"), group["radius_of_gyration_km"].median()
-        rows.append((mobilicity, len(group), test.statistic, *interval, radius))
+        count, polycentric = len(group), (group["k"] > 1).sum()
+        interval, radius = wilson_interval(polycentric, count), group["radius_of_gyration_km"].median()
+        rows.append((mobilicity, count, polycentric / count, *interval, radius))
     return pd.DataFrame(
         rows, columns=["mobilicity", "people", "polycentric", "low", "high", "median_radius_km"]
     )

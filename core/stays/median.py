@@ -14,7 +14,6 @@ from ..compiled import vector_kernel, vector_step
 Array = Any
 
 SORTED_UP_TO = 1024  # even
-LANES = 8
 BEYOND = float32(1e30)
 
 

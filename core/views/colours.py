@@ -16,7 +16,6 @@ CATEGORIES = (
     *("#3fcfb4", "#b79af0", "#55742a", "#ff8c5a", "#5b7f9e", "#96485f", "#c7a679", "#e83ec0"),
 )
 SEQUENTIAL = ("#f3d36b", "#63bf94", "#2a8fbd", "#4a4fb0")
-DIVERGING = (CONTRAST, "#c9ccd1", ACCENT)
 
 
 def category(index: ArrayLike) -> NDArray[np.str_]:

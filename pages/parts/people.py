@@ -7,8 +7,7 @@ import streamlit as st
 
 from core.centres import Cohort
 from core.centres.groups import MOST_GROUPS
-from core.dataset import Dataset
-from core.errors import MobilensError
+from core.dataset import Dataset, person_number
 
 from . import controls, state, text
 
@@ -38,8 +37,7 @@ def picker(dataset: Dataset) -> str:
     at = order.get_loc(person) if person in order else -1
 
     def write(typed: str) -> None:
-        if typed not in dataset.people:
-            raise MobilensError(f"There is no person with the id {typed!r}.")
+        person_number(dataset.people, typed)  # refuses an unknown id
         scratch["person"] = typed
 
     listed = {"options": dataset.people.tolist()} if len(dataset.people) <= LISTED_IDS else {}

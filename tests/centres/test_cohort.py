@@ -7,6 +7,7 @@ from core import parallel
 from core.centres import CentreParams, Settings, activity_space, fit_cohort, groups
 from core.centres.geography import first_to_second, in_cells, people_by_position, share_by_home_zone
 from core.centres.study import CentresStudy
+from core.counting import wilson_interval
 from core.errors import MobilensError
 from core.geo import distance_km
 from core.ingest import read
@@ -97,7 +98,7 @@ def test_the_papers_table_1():
 
 
 def test_intervals_and_adjustment_match_worked_values():
-    np.testing.assert_allclose(groups.wilson_interval(81, 263), [0.2553, 0.3662], atol=1e-4)  # Newcombe 1998
+    np.testing.assert_allclose(wilson_interval(81, 263), [0.2553, 0.3662], atol=1e-4)  # Newcombe 1998
     np.testing.assert_allclose(
         groups.holm(pd.Series([0.01, 0.04, np.nan, 0.03, 0.005])), [0.03, 0.06, np.nan, 0.06, 0.02]
     )

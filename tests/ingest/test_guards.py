@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.dataset import PLACES_PER_PERSON
 from core.errors import MobilensError
 from core.ingest import limits, read, read_layer, read_table
 from pages.parts.uploads import saved
@@ -25,6 +26,7 @@ CSV = f"user,time,lat,lon\na,{T0},48.85,2.35\nb,{T0},48.86,2.36\n".encode()
 CAPPED = """
 import resource, sys
 from core.ingest import read
+from core.dataset import PLACES_PER_PERSON
 from core.errors import MobilensError
 resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
@@ -84,7 +86,7 @@ def test_oversized_input_is_refused_within_caps_on_memory_and_time(write, tmp_pa
     with pd.ExcelWriter(tmp_path / "far.xlsx", engine="xlsxwriter") as book:
         pd.read_csv(io.BytesIO(CSV)).to_excel(book)
         book.sheets["Sheet1"].write(1_000_000, 16_000, 1)
-    places = pd.DataFrame({"lat": np.linspace(1, 2, limits.PLACES_PER_PERSON + 1), "lon": 2.0, "weight": 1})
+    places = pd.DataFrame({"lat": np.linspace(1, 2, PLACES_PER_PERSON + 1), "lon": 2.0, "weight": 1})
     cases = {
         write("bomb.zip", zipped({"a.csv": bytes(60_000_000)})): "times its size",
         write("bomb.json.gz", gzip.compress(b" " * 10_000_000) * 1000): "times its size",

@@ -5,7 +5,7 @@ import numpy as np
 from ...centres import ActivitySpace, Cohort
 from ...centres.cloud import Fit
 from ...centres.gap import TIE
-from ...centres.groups import wilson_interval
+from ...counting import wilson_interval
 
 CHOSEN = "#1597a5"  # the k in view, and polycentric people
 MASS = "#d6365a"  # the centre of mass, as in the paper
