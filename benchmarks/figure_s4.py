@@ -6,7 +6,7 @@ from pathlib import Path
 from core.centres.two_clouds import k_over_grid
 from core.cli.options import progress_bar
 from core.views.centres.score_charts import synthetic_grid
-from core.views.picture import to_png
+from core.views.render.picture import to_png
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import NMF
 
-from core.dataset import Dataset, instants
+from core.data.dataset import Dataset, instants
 from core.mobilicities import context
 from core.mobilicities.factors import factorise
-from core.mobilicities.flows import flows
 from core.mobilicities.matrix import waypoints_matrix
 from core.mobilicities.params import FactorParams
 from core.mobilicities.profiles import time_profiles
 from core.mobilicities.study import MobilicitiesStudy
 from core.mobilicities.travel import merge_travel
 from core.mobilicities.trips import detect_trips
-from core.views.city.maps import combined_map
-from core.views.city.panels import small_multiples
+from core.views.mobilicities.maps import combined_map
+from core.views.mobilicities.panels import small_multiples
+from core.zones.flows import flows
 from sample_data import City, simulate_city, simulate_log, simulate_log_chunks
 
 from .harness import Result, Size, Timing, timed

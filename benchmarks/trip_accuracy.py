@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core.dataset import Dataset, codes, microseconds
-from core.geo import distance_km
+from core.data.dataset import Dataset, codes, microseconds
+from core.data.geo import distance_km
 from core.mobilicities.factors import factorise
 from core.mobilicities.matching import cosines, pair_up
 from core.mobilicities.matrix import waypoints_matrix

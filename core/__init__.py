@@ -8,7 +8,7 @@ from typing import Any
 
 _PUBLIC = {
     "errors": ["MobilensError"],
-    "dataset": ["Dataset"],
+    "data.dataset": ["Dataset"],
     "ingest": ["read", "read_table"],
     "stays": ["Filters", "PlaceParams", "StayParams", "find_places"],
     "centres": ["CentreParams", "Settings", "activity_space", "fit_cohort"],

@@ -7,10 +7,13 @@ import streamlit as st
 from core.centres.study import describe
 from core.views.centres.cohort_charts import k_distribution
 from core.views.centres.cohort_maps import cells_map, centres_map
-from core.views.centres.words import cohort_finding, confidence_note
-from pages.parts import centre_settings, cohort_tabs, controls, navigation, people, state, text
-from pages.parts.cohort_run import current_cohort
-from pages.parts.figures import show
+from core.views.centres.findings import cohort_finding, confidence_note
+from pages.parts import navigation
+from pages.parts.centres import cohort_tabs, people, sidebar
+from pages.parts.centres.cohort_run import current_cohort
+from pages.parts.session import state
+from pages.parts.widgets import controls, text
+from pages.parts.widgets.figures import show
 
 navigation.enter(__file__)
 dataset = state.need_data("gps", "See how many people have more than one centre, and who they are")
@@ -19,9 +22,9 @@ if st.session_state.pop("person_chosen", False):
     st.switch_page("pages/person.py")
 
 with st.sidebar:
-    centre_settings.sliders()
+    sidebar.sliders()
     flows = controls.choice(st.toggle, "Link first and second centres", key="centre_flows", default=True)
-    centre_settings.others(dataset)
+    sidebar.others(dataset)
 
 heading = st.container()
 with st.container():

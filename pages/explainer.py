@@ -6,10 +6,11 @@ from core.centres import CentreParams
 from core.centres.space import space_of
 from core.centres.two_clouds import two_clouds
 from core.views.centres.clouds import clouds_chart
+from core.views.centres.findings import why_k
 from core.views.centres.score_charts import cover_curves, gap_chart
-from core.views.centres.words import why_k
-from pages.parts import controls, navigation, text
-from pages.parts.figures import show
+from pages.parts import navigation
+from pages.parts.widgets import controls, text
+from pages.parts.widgets.figures import show
 
 navigation.enter(__file__)
 with st.sidebar:

@@ -3,26 +3,29 @@
 import pandas as pd
 import streamlit as st
 
-from core.views.city.maps import combined_map, single_map
-from core.views.city.reading import mix_chart
-from core.views.city.words import city_finding, mobilicity_finding, unled_note
+from core.views.mobilicities.findings import city_finding, mobilicity_finding, unled_note
+from core.views.mobilicities.maps import combined_map, single_map
+from core.views.mobilicities.profiles import mix_chart
 from core.wording import counted
-from pages.parts import city_names, city_settings, controls, navigation, state, text
-from pages.parts.city_tabs import CityTabs
-from pages.parts.figures import show
+from pages.parts import navigation
+from pages.parts.mobilicities import names, sidebar
+from pages.parts.mobilicities.tabs import CityTabs
+from pages.parts.session import state
+from pages.parts.widgets import controls, text
+from pages.parts.widgets.figures import show
 
 ALL = "All of them"
 
 navigation.enter(__file__)
-dataset, study = city_settings.need_log("See the routes and districts that a city's people travel in")
+dataset, study = sidebar.need_log("See the routes and districts that a city's people travel in")
 scratch = state.visitor().scratch
 
 with st.sidebar:
     controls.settings(study, "factor_params", "rank")
     choices = st.container()
-    city_settings.filters(study, dataset)
+    sidebar.filters(study, dataset)
 
-city_settings.detect(study, dataset)
+sidebar.detect(study, dataset)
 atlas = study.atlas(dataset)
 
 with choices:
@@ -39,7 +42,7 @@ with choices:
         options=[ALL, *atlas.labels],
     )
     if chosen is not None:
-        city_names.name_one(atlas, chosen)
+        names.name_one(atlas, chosen)
         distinctive = controls.choice(
             st.slider,
             "Busiest to most distinctive",
@@ -64,8 +67,8 @@ with st.container(gap="xsmall"):
         "A mobilicity is a set of towers that the same people pass on their way. It leads those who "
         f"travel most in it. {unled_note(atlas)} Click a tower for its mix."
     )
-    city_settings.warn_if_sparse(study, atlas)
-    city_names.absent(atlas)
+    sidebar.warn_if_sparse(study, atlas)
+    names.absent(atlas)
 
 # The mix is open for as long as the map holds the selection.
 selected = "city_map" in st.session_state and any(st.session_state["city_map"].selection.objects.values())

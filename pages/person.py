@@ -6,13 +6,16 @@ import streamlit as st
 
 from core.centres.person import find_person
 from core.centres.space import Fitter
-from core.subsets import one_person
+from core.data.subsets import one_person
+from core.views.centres.findings import far_trips_note, person_finding
 from core.views.centres.person_map import LAYERS, person_map, trajectory
 from core.views.centres.score_charts import cover_curves
-from core.views.centres.words import far_trips_note, person_finding
-from pages.parts import centre_settings, controls, navigation, people, state, text
-from pages.parts.figures import show
-from pages.parts.person_tabs import PersonTabs
+from pages.parts import navigation
+from pages.parts.centres import people, sidebar
+from pages.parts.centres.person_tabs import PersonTabs
+from pages.parts.session import state
+from pages.parts.widgets import controls, text
+from pages.parts.widgets.figures import show
 
 navigation.enter(__file__)
 dataset = state.need_data("gps", "See one person's activity centres, from GPS traces, visits or a tower log")
@@ -21,12 +24,12 @@ params = study.centres
 
 with st.sidebar:
     name = people.picker(dataset)
-    centre_settings.sliders()
+    sidebar.sliders()
     offered = [layer for layer in LAYERS if layer != "Trajectory" or dataset.kind != "places"]
     layers = controls.choice(
         st.pills, "Layers", key="person_layers", default=offered[:3], options=offered, selection_mode="multi"
     )
-    centre_settings.others(dataset)
+    sidebar.others(dataset)
 
 records = (name, study.stays, study.places, study.filters)
 with st.spinner("Fitting. The first fit on a computer also compiles the method, which takes some seconds."):

@@ -6,18 +6,21 @@ import streamlit as st
 
 from core.mobilicities.factors import highest_rank, singular_vectors
 from core.mobilicities.params import MOST_RANK
-from core.views.city.maps import combined_map
-from core.views.city.panels import small_multiples, svd_multiples
-from core.views.city.ranks import lineage_chart, survey_charts
-from core.views.city.words import ranks_finding, survey_finding
-from pages.parts import city_names, city_settings, controls, navigation, state, text
-from pages.parts.figures import show, wide
-from pages.parts.tabs import lazy_tabs
+from core.views.mobilicities.findings import ranks_finding, survey_finding
+from core.views.mobilicities.maps import combined_map
+from core.views.mobilicities.panels import small_multiples, svd_multiples
+from core.views.mobilicities.ranks import lineage_chart, survey_charts
+from pages.parts import navigation
+from pages.parts.mobilicities import names, sidebar
+from pages.parts.session import state
+from pages.parts.widgets import controls, text
+from pages.parts.widgets.figures import show, wide
+from pages.parts.widgets.tabs import lazy_tabs
 
 HALF_WIDTH = 430
 
 navigation.enter(__file__)
-dataset, study = city_settings.need_log("Choose how many mobilicities to split a city into")
+dataset, study = sidebar.need_log("Choose how many mobilicities to split a city into")
 ranks = {"min_value": 1, "max_value": MOST_RANK}
 
 with st.sidebar:
@@ -25,10 +28,10 @@ with st.sidebar:
     other = controls.choice(st.slider, "Compare with", key="other_rank", default=4, **ranks)
     low, high = controls.choice(st.slider, "Survey from and to", key="survey_range", default=(2, 12), **ranks)
     asked = st.button("Suggest a rank", type="secondary" if study.survey else "primary", width="stretch")
-    city_settings.filters(study, dataset)
+    sidebar.filters(study, dataset)
 
-city_settings.detect(study, dataset)
-with city_settings.progress_bar("Surveying the ranks") as advance:
+sidebar.detect(study, dataset)
+with sidebar.progress_bar("Surveying the ranks") as advance:
     if asked:
         study.run_survey(dataset, low, high, advance)
 atlas, survey = study.atlas(dataset), study.survey
@@ -47,8 +50,8 @@ with st.container(gap="xsmall"):
         f"Left: your rank, {atlas.rank}. Right: rank {beside.rank}. Matching mobilicities share a colour. "
         + ("The suggestion is yours to overrule." if survey else "Keep the one that people recognise.")
     )
-    city_settings.warn_if_sparse(study, atlas)
-    city_names.absent(atlas)
+    sidebar.warn_if_sparse(study, atlas)
+    names.absent(atlas)
 
 for column, each, side in zip(st.columns(2), (atlas, beside), ("left", "right"), strict=True):
     with column:

@@ -3,19 +3,22 @@
 import streamlit as st
 
 from core.mobilicities.activity import event_counts, trip_statistics
-from core.mobilicities.flows import flows
-from core.tables import for_spreadsheets
-from core.views.city import trips as views
-from core.views.city.words import trips_finding
-from pages.parts import city_settings, controls, navigation, state, text
-from pages.parts.city_day import one_day
-from pages.parts.figures import show
-from pages.parts.tabs import lazy_tabs
+from core.views.mobilicities import trips as views
+from core.views.mobilicities.findings import trips_finding
+from core.workshop.tables import for_spreadsheets
+from core.zones.flows import flows
+from pages.parts import navigation
+from pages.parts.mobilicities import sidebar
+from pages.parts.mobilicities.day import one_day
+from pages.parts.session import state
+from pages.parts.widgets import controls, text
+from pages.parts.widgets.figures import show
+from pages.parts.widgets.tabs import lazy_tabs
 
 LISTED_FLOWS = 1000
 
 navigation.enter(__file__)
-dataset, study = city_settings.need_log("See the trips that people make")
+dataset, study = sidebar.need_log("See the trips that people make")
 
 with st.sidebar:
     views_offered = ["Everyone", "One day"]
@@ -29,7 +32,7 @@ with st.sidebar:
         width="stretch",
     )
     choices = st.container()
-    city_settings.filters(study, dataset)
+    sidebar.filters(study, dataset)
 
 
 def everyone() -> None:
@@ -40,7 +43,7 @@ def everyone() -> None:
         between = controls.choice(
             st.selectbox, "Flows between", key="flow_ends", default=options[0], options=options, help=help
         )
-    city_settings.detect(study, dataset)
+    sidebar.detect(study, dataset)
     travel, matrix = study.trips(dataset), study.matrix(dataset)
     text.finding(trips_finding(travel))
     fates = "; ".join(f"{count:,} {fate}" for fate, count in event_counts(travel, matrix).items() if count)

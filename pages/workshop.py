@@ -3,13 +3,16 @@
 import streamlit as st
 
 from core.wording import counted
-from pages.parts import controls, navigation, state, text, workshop_files, workshop_scenes
-from pages.parts.tabs import lazy_tabs
+from pages.parts import navigation
+from pages.parts.session import state
+from pages.parts.widgets import controls, text
+from pages.parts.widgets.tabs import lazy_tabs
+from pages.parts.workshop import files, scenes
 
 navigation.enter(__file__)
 project = state.project()
 with st.sidebar:
-    workshop_files.project_file()
+    files.project_file()
 dataset = state.need_data(
     "towers", "Pin scenes, present them and hand them out. First open some data, or a saved project"
 )
@@ -26,9 +29,9 @@ text.aside(
     "make the data anonymous."
 )
 with st.container():
-    if not workshop_scenes.has_figures(dataset):
+    if not scenes.has_figures(dataset):
         st.stop()
-    if blank := sum(slide.blank for slide in workshop_scenes.current_slides()):
+    if blank := sum(slide.blank for slide in scenes.current_slides()):
         text.caution(
             f"Too few people stand behind {counted(blank, 'figure')} to show anything. Lower the "
             "smallest group if "
@@ -38,7 +41,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     if st.button("Present", type="primary", icon=":material/slideshow:"):
         state.visitor().scratch["slide"] = 0
         st.switch_page("pages/present.py")
-    workshop_files.report_button()
+    files.report_button()
     controls.bound(
         st.text_input,
         "Report title",
@@ -52,8 +55,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 lazy_tabs(
     "workshop_tabs",
     {
-        "Scenes": workshop_scenes.scenes,
-        "Decision log": workshop_scenes.decisions,
-        "Tables and GIS": workshop_files.tables,
+        "Scenes": scenes.scenes,
+        "Decision log": scenes.decisions,
+        "Tables and GIS": files.tables,
     },
 )

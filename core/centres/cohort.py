@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..dataset import Dataset, person_offsets
-from ..parallel import THREADS, Progress, map_threads
+from ..compute.parallel import THREADS, Progress, map_threads
+from ..data.dataset import Dataset, person_offsets
+from ..data.subsets import people_between
 from ..stays import find_places
 from ..stays.records import Weighting
-from ..subsets import people_between
 from . import validation as held_out
-from .cloud import Fit
 from .params import Settings
 from .person import Person, people_of
 from .rhythm import roles, weekly_profile
 from .space import ActivitySpace, space_of
 from .stability import confidence
+from .weighted_places import Fit
 
 BATCH_PEOPLE, BATCH_ROWS = 100, 500_000
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..compiled import kernel
-from ..geo import EARTH_KM, Floats
+from ..compute.compiled import kernel
+from ..data.geo import EARTH_KM, Floats
 from .kmeans import mean_vector
 
 

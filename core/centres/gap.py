@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..compiled import kernel
-from ..geo import Floats, unwrap
-from .cloud import Cloud
+from ..compute.compiled import kernel
+from ..data.geo import Floats, unwrap
 from .cover import cover_score, radius_of_gyration_km
-from .draws import subkey, uniform
 from .kmeans import trimmed_kmeans
+from .random_numbers import subkey, uniform
+from .weighted_places import Cloud
 
 MOST_REFERENCES = 100
 BATCH = 10

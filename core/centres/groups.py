@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..counting import wilson_interval
+from ..data.counting import wilson_interval
 from ..errors import MobilensError
 
 MOST_GROUPS = 20

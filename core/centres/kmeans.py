@@ -7,9 +7,9 @@ their centre of mass, in radii of gyration, and `cloud` holds them as four rows:
 import numpy as np
 from numpy import float32, int32, uint32
 
-from ..compiled import vector_kernel, vector_step
-from ..geo import Floats
-from .draws import subkey, uniform
+from ..compute.compiled import vector_kernel, vector_step
+from ..data.geo import Floats
+from .random_numbers import subkey, uniform
 from .trimming import BUCKETS, Array, fill_buckets, move_to_kept_mean, rank_places, trim_boundary
 
 PADDING = 32  # rows this long leave the vector loops no scalar tail

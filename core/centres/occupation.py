@@ -3,8 +3,8 @@
 import numpy as np
 import shapely
 
-from ..geo import Floats, arc_km, from_plane, to_plane, unit_vectors, unwrap
-from .cloud import Cloud, Fit
+from ..data.geo import Floats, arc_km, from_plane, to_plane, unit_vectors, unwrap
+from .weighted_places import Cloud, Fit
 
 LEAST_RADIUS_KM = 0.03  # a person with one place still has a density
 

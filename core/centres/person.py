@@ -6,17 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from ..dataset import Dataset, codes, person_offsets
+from ..data.dataset import Dataset, codes, person_offsets
+from ..data.geo import Floats
+from ..data.subsets import one_person
 from ..errors import MobilensError
-from ..geo import Floats
 from ..stays import Places, find_places
 from ..stays.filters import tracking
 from ..stays.records import Weighting, hours, local_hours
-from ..subsets import one_person
 from ..wording import counted
-from .cloud import Cloud
 from .params import Settings
 from .space import ActivitySpace
+from .weighted_places import Cloud
 
 ENOUGH_PLACES, ENOUGH_RECORDS, ENOUGH_DAYS = 5, 20, 7
 

@@ -6,14 +6,14 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..clock import EPOCH_HOUR_OF_WEEK, WEEK_HOURS
+from ..compute.parallel import map_threads
+from ..data.clock import EPOCH_HOUR_OF_WEEK, WEEK_HOURS
+from ..data.geo import Floats, Ints, unit_vectors
 from ..errors import MobilensError
-from ..geo import Floats, Ints, unit_vectors
-from ..parallel import map_threads
-from .cloud import Fit, nearest_centre
 from .params import CentreParams
 from .person import Person
 from .space import ActivitySpace, space_of
+from .weighted_places import Fit, nearest_centre
 
 _DAY, _HOUR = np.divmod(np.arange(WEEK_HOURS), 24)
 WEEKEND, NIGHT = _DAY >= 5, (_HOUR >= 22) | (_HOUR < 6)

@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..geo import Floats, arc_km
-from .cloud import Cloud, Fit
-from .draws import subkey
+from ..data.geo import Floats, arc_km
 from .gap import Gaps, find_gaps, reference_scores, references
 from .params import CentreParams
+from .random_numbers import subkey
+from .weighted_places import Cloud, Fit
 
 
 @dataclass(frozen=True, eq=False)

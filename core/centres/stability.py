@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..geo import Ints
-from ..parallel import map_threads
-from .cloud import Cloud
+from ..compute.parallel import map_threads
+from ..data.geo import Ints
 from .params import CentreParams
 from .person import Person
 from .space import ActivitySpace, space_of
+from .weighted_places import Cloud
 
 TRIMS = np.arange(80, 101) / 100
 RESAMPLES = 40

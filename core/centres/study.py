@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ..dataset import Dataset
+from ..compute.parallel import Progress
+from ..data.dataset import Dataset
 from ..errors import MobilensError
-from ..parallel import Progress
 from ..stays import Filters, PlaceParams, StayParams
 from .cohort import Cohort, fit_cohort
 from .groups import compare_groups, join_attributes

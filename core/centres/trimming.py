@@ -10,7 +10,7 @@ from typing import Any
 
 from numpy import float32, int32, uint64
 
-from ..compiled import vector_step
+from ..compute.compiled import vector_step
 
 Array = Any
 

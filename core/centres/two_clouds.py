@@ -6,11 +6,11 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from ..geo import from_plane
-from ..parallel import Progress, map_threads
-from .cloud import Cloud
+from ..compute.parallel import Progress, map_threads
+from ..data.geo import from_plane
 from .params import CentreParams
 from .space import space_of
+from .weighted_places import Cloud
 
 
 def two_clouds(

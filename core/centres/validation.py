@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..geo import Floats, unit_vectors
-from .cloud import Cloud, nearest_centre
+from ..data.geo import Floats, unit_vectors
 from .occupation import log_occupation
 from .person import ENOUGH_RECORDS, Person
 from .space import ActivitySpace
+from .weighted_places import Cloud, nearest_centre
 
 REPEATS, TRAIN_SHARE, SIGNIFICANCE = 20, 0.8, 0.01
 LOGLIKS = [

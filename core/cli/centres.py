@@ -11,12 +11,12 @@ from ..centres import CentreParams, Cohort, Settings, fit_cohort
 from ..centres.cohort import merge_cohorts
 from ..centres.groups import join_attributes, parse_edges
 from ..centres.study import CentresStudy
-from ..dataset import Dataset
+from ..data.dataset import Dataset
 from ..errors import MobilensError
 from ..ingest import dropped_note, read_layer, read_table
 from ..stays import Filters, PlaceParams, StayParams
-from ..tables import write_results
 from ..wording import counted, people_counted
+from ..workshop.tables import write_results
 from .inputs import add_input_arguments, input_paths, map_input, printable, read_inputs
 from .options import add_settings, progress_bar, settings_from
 from .saving import add_save, save_if_asked

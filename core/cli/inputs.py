@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from ..dataset import Dataset
+from ..data.dataset import Dataset
+from ..data.import_report import ImportReport
 from ..errors import MobilensError
-from ..import_report import ImportReport
 from ..ingest import ReadParams, map_people, read
-from ..ingest.names import ROLES
+from ..ingest.infer.names import ROLES
 from ..ingest.summary import kept_line, towers_line
 from .options import add_settings, progress_bar, row_counter, settings_from
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..dataset import Dataset
-from ..import_report import ImportReport
+from ..data.dataset import Dataset
+from ..data.import_report import ImportReport
 from ..ingest.summary import ROW_NAMES, coverage, kept_line, towers_line, used_positions
 from ..wording import counted, people_counted
 from .inputs import add_input_arguments, map_reported, printable

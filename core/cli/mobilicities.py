@@ -14,7 +14,7 @@ from ..mobilicities.params import MOST_RANK, FactorParams, GridParams, MatrixPar
 from ..mobilicities.study import MobilicitiesStudy
 from ..mobilicities.travel import merge_travel
 from ..mobilicities.trips import detect_trips
-from ..tables import write_results
+from ..workshop.tables import write_results
 from .inputs import add_input_arguments, input_paths, map_input, read_inputs
 from .options import add_settings, progress_bar, settings_from
 from .saving import add_save, save_if_asked

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-from ..parallel import Progress
+from ..compute.parallel import Progress
 from ..params import Params
 
 P = TypeVar("P", bound=Params)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..errors import MobilensError
-from ..tables import staging
+from ..workshop.tables import staging
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,13 +4,13 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from ..dataset import Dataset
+from ..data.dataset import Dataset
+from .batches import Intake, RowCounter
 from .extras import dropped_note, read_layer, read_table
-from .intake import Intake, RowCounter
 from .limits import NeedsSetting
 from .params import ReadParams
 from .parts import map_people, whole
-from .sources import Input
+from .readers.sources import Input
 
 __all__ = ["NeedsSetting", "ReadParams", "dropped_note", "map_people", "read", "read_layer", "read_table"]
 

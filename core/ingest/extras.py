@@ -13,14 +13,14 @@ import shapely
 
 from ..errors import MobilensError
 from ..wording import counted
+from .infer.plan import checked_crs
+from .infer.recognise import POSITION, by_name, settle_position
 from .limits import NeedsSetting, reading
 from .params import ReadParams
-from .plan import checked_crs
-from .positions import check_degrees, faults, positions, shapes_in, to_degrees, wrapped
-from .recognise import POSITION, by_name, settle_position
-from .sources import Input, Source, open_sources
-from .table import Tally
-from .values import flat, identifiers, is_blank, is_numeric, matches, numbers, text
+from .parse.positions import check_degrees, faults, positions, shapes_in, to_degrees, wrapped
+from .parse.values import flat, identifiers, is_blank, is_numeric, matches, numbers, text
+from .readers.sources import Input, Source, open_sources
+from .readers.table import Tally
 
 if TYPE_CHECKING:
     import geopandas as gpd

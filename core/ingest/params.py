@@ -5,10 +5,10 @@ from functools import cache
 from typing import get_args
 from zoneinfo import available_timezones
 
-from ..dataset import Kind
+from ..data.dataset import Kind
 from ..errors import MobilensError
 from ..params import Params, setting
-from .names import ROLES
+from .infer.names import ROLES
 
 AUTO = "auto"
 SECONDS_IN = {"seconds": 1, "minutes": 60, "hours": 3600}

@@ -11,15 +11,15 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from ..dataset import Dataset
+from ..compute.parallel import THREADS, Progress
+from ..data.dataset import Dataset
+from ..data.import_report import ImportReport
 from ..errors import MobilensError
-from ..import_report import ImportReport
-from ..parallel import THREADS, Progress
-from .finish import Context, finish
-from .hashing import hashes
-from .intake import Intake, RowCounter
+from .batches import Intake, RowCounter
+from .clean.checks import Context, finish
 from .params import ReadParams
-from .sources import Input
+from .parse.hashing import hashes
+from .readers.sources import Input
 
 R = TypeVar("R")
 

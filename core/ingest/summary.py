@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from ..clock import DAY, wall_clock
-from ..dataset import Dataset, codes, instants, microseconds, person_offsets
-from ..geo import Floats
-from ..import_report import ImportReport
+from ..data.clock import DAY, wall_clock
+from ..data.dataset import Dataset, codes, instants, microseconds, person_offsets
+from ..data.geo import Floats
+from ..data.import_report import ImportReport
 
 ROW_NAMES = {
     "fixes": "fixes",

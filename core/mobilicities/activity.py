@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from ..clock import HOUR, wall_clock
-from ..counting import count_by
-from ..dataset import microseconds, person_offsets
-from ..geo import Ints
+from ..data.clock import HOUR, wall_clock
+from ..data.counting import count_by
+from ..data.dataset import microseconds, person_offsets
+from ..data.geo import Ints
 from .matrix import Matrix
 from .travel import Travel
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from .atlas import Atlas
 from .matching import cosines, pair_up
+from .model import Atlas
 
 
 def matched(first: Atlas, second: Atlas) -> pd.DataFrame:

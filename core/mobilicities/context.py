@@ -8,9 +8,9 @@ import pandas as pd
 import shapely
 from numpy.typing import NDArray
 
-from ..geo import mean_position
-from ..layers import ContextLayer
-from .atlas import Atlas
+from ..data.geo import mean_position
+from ..data.layers import ContextLayer
+from .model import Atlas
 
 NEAR_M = 250
 RESAMPLES = 400

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..dataset import Dataset
-from .atlas import Atlas
+from ..data.dataset import Dataset
+from .model import Atlas
 from .study import MobilicitiesStudy
 
 

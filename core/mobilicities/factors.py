@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from threadpoolctl import ThreadpoolController
 
+from ..compute.parallel import map_threads
+from ..data.geo import Floats, Ints
 from ..errors import MobilensError
-from ..geo import Floats, Ints
-from ..parallel import map_threads
 from ..wording import counted, people_counted
 from .matrix import Matrix
 from .params import FactorParams, MatrixParams

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..dataset import Dataset
+from ..compute.parallel import map_threads
+from ..data.dataset import Dataset
+from ..data.geo import Floats, Ints, from_plane, to_plane
 from ..errors import MobilensError
-from ..geo import Floats, Ints, from_plane, to_plane
-from ..parallel import map_threads
 from .params import GridParams
 
 ROW_HEIGHT = np.sqrt(3) / 2

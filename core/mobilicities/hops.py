@@ -7,8 +7,8 @@ row of `sites` is a tower's x, y, z and hop distance.
 
 import numpy as np
 
-from ..compiled import kernel
-from ..geo import Floats, Ints
+from ..compute.compiled import kernel
+from ..data.geo import Floats, Ints
 
 Point = tuple[float, float, float]
 

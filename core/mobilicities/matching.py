@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..geo import Floats, Ints
+from ..data.geo import Floats, Ints
 from .params import MOST_RANK
 
 SAME_COLOUR, SAME_NAME = 0.4, 0.9

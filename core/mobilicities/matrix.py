@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..dataset import codes
-from ..geo import Floats, Ints
+from ..data.dataset import codes
+from ..data.geo import Floats, Ints
 from .params import PERIODS, MatrixParams
 from .towers import left_out, voronoi_cells
 from .travel import Travel

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from ..clock import date_range
+from ..data.clock import date_range
 from ..errors import MobilensError
 from ..params import Params, seed_setting, setting
 

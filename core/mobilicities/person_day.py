@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..dataset import Dataset, codes, microseconds, rows_of
+from ..data.dataset import Dataset, codes, microseconds, rows_of
+from ..data.subsets import one_person
 from ..errors import MobilensError
-from ..subsets import one_person
 from .grid import as_events, grid_for
 from .params import GridParams, TripParams
 from .segments import CLASSES, Rules, Work, classes, read_day

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..compiled import kernel
-from ..counting import count_by, wilson_interval
-from ..dataset import codes
-from ..geo import Floats, Ints
+from ..compute.compiled import kernel
+from ..data.counting import count_by, wilson_interval
+from ..data.dataset import codes
+from ..data.geo import Floats, Ints
 from .activity import WEEKDAYS
-from .atlas import Atlas
 from .factors import Singles
+from .model import Atlas
 
 NOTABLE = 0.02
 """A tower below this fraction of a mobilicity's heaviest is too slight to be called distinctive."""

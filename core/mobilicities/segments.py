@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiled import kernel
-from ..geo import Floats, Ints
+from ..compute.compiled import kernel
+from ..data.geo import Floats, Ints
 from .hops import accumulate, apart, at, find_visits
 from .params import TripParams
 

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import pandas as pd
 
-from ..dataset import Dataset
+from ..compute.parallel import Progress
+from ..data.dataset import Dataset
 from ..errors import MobilensError
-from ..parallel import Progress
-from .atlas import Atlas
 from .factors import Factors, factorise
 from .matching import Name, footprint, match_colours, match_names
 from .matrix import Matrix, waypoints_matrix
+from .model import Atlas
 from .params import FactorParams, GridParams, MatrixParams, TripParams, describe
 from .survey import Survey, survey_ranks
 from .travel import Travel

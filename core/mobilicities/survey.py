@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..compute.parallel import Progress
 from ..errors import MobilensError
-from ..parallel import Progress
-from .atlas import ENOUGH_PEOPLE
 from .factors import check_rank, descend, factorise, highest_rank, side_by_side
 from .matching import cosines, pair_up
 from .matrix import Matrix
+from .model import ENOUGH_PEOPLE
 from .params import MOST_RANK, FactorParams, MatrixParams
 
 SPLITS, HALF_PEOPLE = 4, 4000

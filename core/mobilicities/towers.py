@@ -9,7 +9,7 @@ import pandas as pd
 import shapely
 from numpy.typing import NDArray
 
-from ..geo import EARTH_KM, Floats, from_plane, mean_position, to_plane, unit_vectors
+from ..data.geo import EARTH_KM, Floats, from_plane, mean_position, to_plane, unit_vectors
 from .params import GridParams, MatrixParams
 
 CANDIDATES = 13

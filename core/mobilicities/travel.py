@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..clock import EPOCH_HOUR_OF_WEEK, HOUR, WEEK_HOURS, wall_clock
-from ..dataset import codes, microseconds, person_offsets
-from ..geo import distance_km
+from ..data.clock import EPOCH_HOUR_OF_WEEK, HOUR, WEEK_HOURS, wall_clock
+from ..data.dataset import codes, microseconds, person_offsets
+from ..data.geo import distance_km
 from .params import GridParams, TripParams
 
 FAR_KM, FAR_SHARE = 100, 0.25

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..compiled import kernel
-from ..dataset import Dataset, codes, instants, microseconds, person_offsets
-from ..geo import Floats, Ints
-from ..parallel import Progress, batches, map_threads
+from ..compute.compiled import kernel
+from ..compute.parallel import Progress, batches, map_threads
+from ..data.dataset import Dataset, codes, instants, microseconds, person_offsets
+from ..data.geo import Floats, Ints
 from .grid import as_events, grid_for
 from .params import GridParams, TripParams
 from .segments import Rules, Work, read_day

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from numpy import float32
 
-from ..compiled import vector_kernel
-from ..dataset import MICROSECONDS, instants, microseconds, person_offsets
-from ..geo import KM_PER_DEGREE, Floats, Ints, unwrap
-from ..parallel import batches, map_threads
+from ..compute.compiled import vector_kernel
+from ..compute.parallel import batches, map_threads
+from ..data.dataset import MICROSECONDS, instants, microseconds, person_offsets
+from ..data.geo import KM_PER_DEGREE, Floats, Ints, unwrap
 from .median import SORTED_UP_TO, add_value
 from .params import StayParams
 

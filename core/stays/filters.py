@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from ..clock import date_range
-from ..dataset import codes
+from ..data.clock import date_range
+from ..data.dataset import codes
 from ..errors import MobilensError
 from .params import Filters
 from .records import hours, local_hours

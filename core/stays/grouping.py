@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..compiled import kernel
+from ..compute.compiled import kernel
+from ..data.geo import EARTH_KM, Floats, Ints
 from ..errors import MobilensError
-from ..geo import EARTH_KM, Floats, Ints
 
 CELL_BITS = 21
 

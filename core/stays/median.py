@@ -9,7 +9,7 @@ from typing import Any
 
 from numpy import float32, uint64
 
-from ..compiled import vector_kernel, vector_step
+from ..compute.compiled import vector_kernel, vector_step
 
 Array = Any
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..clock import date_range
+from ..data.clock import date_range
 from ..params import Params, setting
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..dataset import Dataset, codes, person_offsets
-from ..geo import Ints, lat_lon, unit_vectors
+from ..data.dataset import Dataset, codes, person_offsets
+from ..data.geo import Ints, lat_lon, unit_vectors
 from .filters import filter_steps
 from .grouping import connected_groups, split_by_infomap
 from .params import Filters, PlaceParams, StayParams

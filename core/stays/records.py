@@ -5,8 +5,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..clock import HOUR, wall_clock
-from ..dataset import MICROSECONDS, Dataset, codes, instants, microseconds
+from ..data.clock import HOUR, wall_clock
+from ..data.dataset import MICROSECONDS, Dataset, codes, instants, microseconds
 from .detect import find_stays
 from .params import PlaceParams, StayParams
 

@@ -4,10 +4,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ..clock import DAY, HOUR, wall_clock
-from ..counting import count_by
-from ..dataset import Dataset, codes, instants, microseconds, person_offsets
-from ..geo import KM_PER_DEGREE, Ints
+from ..data.clock import DAY, HOUR, wall_clock
+from ..data.counting import count_by
+from ..data.dataset import Dataset, codes, instants, microseconds, person_offsets
+from ..data.geo import KM_PER_DEGREE, Ints
 from ..ingest.summary import ROW_NAMES, time_columns, used_positions
 from ..wording import people_counted
 from . import marks

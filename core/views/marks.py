@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from ..geo import KM_PER_DEGREE, from_plane, mean_position, unwrap
+from ..data.geo import KM_PER_DEGREE, from_plane, mean_position, unwrap
 from .colours import GREY
 from .figure import Bounds, Layer, Mark
 

@@ -17,9 +17,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import MobilensError
-from ..tables import staging
 from ..version import VERSION
 from .project import Project
+from .tables import staging
 
 FORMAT = 1
 DOCUMENT = "project.json"

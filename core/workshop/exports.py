@@ -10,13 +10,13 @@ import geopandas as gpd
 import pandas as pd
 import shapely
 
-from ..centres.geography import in_cells, people_by_position
 from ..errors import MobilensError
 from ..mobilicities.exports import export_tables
-from ..tables import without_zones, write_csv
 from ..views.marks import circle
+from ..zones.centres import in_cells, people_by_position
 from .privacy import too_few
 from .project import Project
+from .tables import without_zones, write_csv
 
 Tables = Mapping[str, pd.DataFrame]
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from ..geo import Floats, from_plane, to_plane
+from ..data.geo import Floats, from_plane, to_plane
 from ..params import Params, setting
 from ..views.figure import NOBODY, Chart, Figure, Layer, Map, notice
 from ..views.marks import bounds_of

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ..centres.study import CentresStudy
-from ..dataset import Dataset
-from ..layers import ContextLayer
+from ..data.dataset import Dataset
+from ..data.layers import ContextLayer
 from ..mobilicities.study import MobilicitiesStudy
 from .privacy import PrivacyParams
 from .scenes import Decision, Scene

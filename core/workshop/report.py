@@ -8,16 +8,16 @@ from typing import Any
 
 import jinja2
 
-from ..dataset import Dataset
+from ..data.dataset import Dataset
 from ..ingest import ReadParams
 from ..params import Params
 from ..version import VERSION
-from ..views.bearings import TOWNS_CREDIT, with_bearings
-from ..views.charts import chart_svg
 from ..views.figure import Chart
-from ..views.legend import legend_html
-from ..views.shapes import map_shapes
-from ..views.viewport import Viewport
+from ..views.render.bearings import TOWNS_CREDIT, with_bearings
+from ..views.render.charts import chart_svg
+from ..views.render.legend import legend_html
+from ..views.render.shapes import map_shapes
+from ..views.render.viewport import Viewport
 from .project import Project
 from .slides import Slide, slides
 

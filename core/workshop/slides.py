@@ -7,9 +7,9 @@ from ..centres.study import describe
 from ..errors import MobilensError
 from ..views.centres.cohort_charts import group_shares, k_distribution
 from ..views.centres.cohort_maps import cells_map
-from ..views.centres.words import cohort_finding
-from ..views.city.report import default_figures
+from ..views.centres.findings import cohort_finding
 from ..views.figure import Figure
+from ..views.mobilicities.report import default_figures
 from .privacy import disguise, hide_small_groups
 from .project import Project
 from .scenes import Scene

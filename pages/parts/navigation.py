@@ -6,7 +6,8 @@ import streamlit as st
 
 from core.errors import MobilensError
 
-from . import layers, state, text, warm_up
+from .session import state, warm_up
+from .widgets import layers, text
 
 PAGES = {
     "data": "Data",

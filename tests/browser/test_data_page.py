@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from pages.parts.import_state import is_own_machine
+from pages.parts.data.import_state import is_own_machine
 from sample_data import SAMPLES
 from tests.browser.driver import ROOT
 from tests.tables import commuters

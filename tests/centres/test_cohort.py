@@ -3,18 +3,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import parallel
 from core.centres import CentreParams, Settings, activity_space, fit_cohort, groups
-from core.centres.geography import first_to_second, in_cells, people_by_position, share_by_home_zone
 from core.centres.study import CentresStudy
-from core.counting import wilson_interval
+from core.compute import parallel
+from core.data.counting import wilson_interval
+from core.data.geo import distance_km
+from core.data.layers import ContextLayer
+from core.data.subsets import one_person
 from core.errors import MobilensError
-from core.geo import distance_km
 from core.ingest import read
-from core.layers import ContextLayer
 from core.stays import Filters, find_places
-from core.subsets import one_person
 from core.views.marks import circle
+from core.zones.centres import first_to_second, in_cells, people_by_position, share_by_home_zone
 from sample_data import simulate_city, simulate_gps
 from tests.tables import ORIGIN, commuters, dataset_of
 

@@ -87,7 +87,7 @@ def test_an_interrupted_run_leaves_the_last_one_whole(stays, tmp_path, monkeypat
 
     assert run("centres", stays, "--out", tmp_path / "out") == 0
     before = {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()}
-    monkeypatch.setattr("core.tables.write_csv", interrupted)
+    monkeypatch.setattr("core.workshop.tables.write_csv", interrupted)
     assert run("centres", stays, "--out", tmp_path / "out", "--trim", 0.7) == 130
     assert {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
 

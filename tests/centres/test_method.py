@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from core.centres import CentreParams, activity_space
-from core.centres.cloud import Cloud
 from core.centres.gap import Gaps
 from core.centres.space import Fitter, space_of
 from core.centres.two_clouds import k_over_grid, two_clouds
+from core.centres.weighted_places import Cloud
+from core.data.geo import distance_km, from_plane
 from core.errors import MobilensError
-from core.geo import distance_km, from_plane
 
 
 def random_cloud(seed, count, km=10.0, origin=(40, -74)):

@@ -4,12 +4,12 @@ import shapely
 from scipy import stats
 
 from core.centres import CentreParams, Settings, rhythm, stability, validation
-from core.centres.cloud import Cloud
 from core.centres.occupation import convex_hull, deviational_ellipse, log_occupation, occupation_regions
 from core.centres.person import find_person
 from core.centres.space import space_of
 from core.centres.two_clouds import two_clouds
-from core.geo import KM_PER_DEGREE, from_plane, unit_vectors
+from core.centres.weighted_places import Cloud
+from core.data.geo import KM_PER_DEGREE, from_plane, unit_vectors
 from tests.tables import commuters, dataset_of
 
 

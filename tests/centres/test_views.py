@@ -9,15 +9,15 @@ import pytest
 from core.centres import CentreParams, Settings, fit_cohort, rhythm
 from core.centres.person import find_person
 from core.centres.space import space_of
-from core.geo import distance_km
+from core.data.geo import distance_km
 from core.views import marks
-from core.views.bearings import with_bearings
 from core.views.centres import cohort_charts, cohort_maps, person_charts, score_charts
 from core.views.centres.person_map import LAYERS, periods_map, person_map, trajectory
-from core.views.deck import to_deck
 from core.views.figure import Map
-from core.views.picture import to_svg
-from core.views.viewport import Viewport
+from core.views.render.bearings import with_bearings
+from core.views.render.deck import to_deck
+from core.views.render.picture import to_svg
+from core.views.render.viewport import Viewport
 from core.workshop.privacy import disguise, hide_small_groups
 from tests.tables import dataset_of
 

@@ -10,7 +10,7 @@ from core.centres import fit_cohort
 from core.cli import main
 from core.errors import MobilensError
 from core.ingest import NeedsSetting, read
-from core.ingest.order import sorted_rows
+from core.ingest.clean.order import sorted_rows
 
 
 def fixes(minutes, lat, lon=2.35, person="a"):

@@ -16,10 +16,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.dataset import PLACES_PER_PERSON
+from core.data.dataset import PLACES_PER_PERSON
 from core.errors import MobilensError
 from core.ingest import limits, read, read_layer, read_table
-from pages.parts.uploads import saved
+from pages.parts.session.uploads import saved
 from tests.ingest.test_layouts import E7, LAYOUTS, T0
 
 CSV = f"user,time,lat,lon\na,{T0},48.85,2.35\nb,{T0},48.86,2.36\n".encode()

@@ -10,8 +10,9 @@ import pytest
 
 from core.cli import main
 from core.errors import MobilensError
-from core.ingest import map_people, read, sources
-from core.ingest.hashing import dictionary_encode, hashes
+from core.ingest import map_people, read
+from core.ingest.parse.hashing import dictionary_encode, hashes
+from core.ingest.readers import sources
 from sample_data import simulate_city, simulate_log
 
 TOWERS = pd.DataFrame({"tower": range(18), "lat": 48 + np.arange(18) / 50, "lon": 2.35})

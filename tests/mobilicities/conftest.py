@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.trip_accuracy import dataset_of
-from core.layers import ContextLayer
+from core.data.layers import ContextLayer
 from core.mobilicities.study import MobilicitiesStudy
 from core.mobilicities.trips import detect_trips
 from sample_data import simulate_city, simulate_log

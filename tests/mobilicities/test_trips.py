@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 import shapely
 
-from core.dataset import Dataset
+from core.data.dataset import Dataset
+from core.data.geo import KM_PER_DEGREE
 from core.errors import MobilensError
-from core.geo import KM_PER_DEGREE
 from core.mobilicities.params import TripParams
 from core.mobilicities.person_day import read_person_day
 from core.mobilicities.segments import simplify

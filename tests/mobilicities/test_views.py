@@ -4,17 +4,18 @@ import numpy as np
 import pytest
 
 from benchmarks.trip_accuracy import dataset_of
-from core.mobilicities import context, profiles
+from core.mobilicities import context
 from core.mobilicities.factors import singular_vectors
-from core.mobilicities.flows import flows
+from core.mobilicities.profiles import time_profiles
 from core.mobilicities.study import MobilicitiesStudy
-from core.views.city import maps, panels, ranks, reading, trips
-from core.views.city.common import frame
-from core.views.city.context import choropleth, labelled_map, zone_chart
-from core.views.city.report import default_figures
 from core.views.figure import Map
-from core.views.picture import to_svg
+from core.views.mobilicities import maps, panels, profiles, ranks, trips
+from core.views.mobilicities.common import frame
+from core.views.mobilicities.context import choropleth, labelled_map, zone_chart
+from core.views.mobilicities.report import default_figures
+from core.views.render.picture import to_svg
 from core.workshop.privacy import hide_small_groups
+from core.zones.flows import flows
 from sample_data import simulate_log
 
 
@@ -25,10 +26,10 @@ def every_figure(study, dataset, layers):
         maps.combined_map(atlas, cells=True),
         maps.single_map(atlas, 1, distinctive=0.6),
         panels.svd_multiples(atlas, singular_vectors(atlas.matrix, study.factor_params)),
-        reading.towers_chart(atlas, 0, 0.5),
-        reading.mix_chart(atlas, int(atlas.weights[0].argmax())),
-        reading.time_chart(atlas, profiles.time_profiles(atlas)[1], 0),
-        reading.shared_chart(atlas),
+        profiles.towers_chart(atlas, 0, 0.5),
+        profiles.mix_chart(atlas, int(atlas.weights[0].argmax())),
+        profiles.time_chart(atlas, time_profiles(atlas)[1], 0),
+        profiles.shared_chart(atlas),
         ranks.lineage_chart([study.atlas(dataset, rank=rank) for rank in (1, 2, 3)]),
         ranks.periods_chart(study.atlas(dataset, period="morning"), study.atlas(dataset, period="evening")),
         labelled_map(atlas, context.label_towers(atlas.towers, {"Highways": layers["Highways"].features})),

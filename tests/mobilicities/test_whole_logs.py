@@ -5,19 +5,19 @@ import pandas as pd
 import pytest
 
 from benchmarks.trip_accuracy import accuracy, dataset_of, recovery, signalling
-from core import parallel
-from core.dataset import Dataset, codes
+from core.compute import parallel
+from core.data.dataset import Dataset, codes
+from core.data.geo import distance_km
 from core.errors import MobilensError
-from core.geo import distance_km
 from core.mobilicities import activity, trips
 from core.mobilicities.factors import factorise
-from core.mobilicities.flows import flows
 from core.mobilicities.grid import as_events
 from core.mobilicities.matrix import waypoints_matrix
 from core.mobilicities.params import GridParams, TripParams
 from core.mobilicities.person_day import days_of, read_person_day
 from core.mobilicities.travel import merge_travel
 from core.mobilicities.trips import detect_trips
+from core.zones.flows import flows
 from sample_data import simulate_city, simulate_gps, simulate_log
 
 TABLES = ("trips", "waypoints", "people", "days", "towers")

@@ -3,7 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.geo import distance_km
+from core.data.geo import distance_km
 from sample_data import FOLDER, SAMPLES, simulate_city, simulate_gps, simulate_log, simulate_log_chunks
 from sample_data.plane import CENTRE_LAT, CENTRE_LON, TIMEZONE
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from scipy.sparse.csgraph import connected_components
 
+from core.data.geo import distance_km
 from core.errors import MobilensError
-from core.geo import distance_km
 from core.stays import Filters, PlaceParams, find_places
 from core.stays.filters import tracking
 from core.views.marks import circle

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.geo import distance_km, to_plane
+from core.data.geo import distance_km, to_plane
 from core.ingest import read
 from core.stays import StayParams, find_stays
 from core.stays.median import SORTED_UP_TO, add_value

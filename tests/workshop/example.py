@@ -8,8 +8,8 @@ import pandas as pd
 from core.centres.person import find_person
 from core.centres.space import space_of
 from core.centres.study import Choice
+from core.data.layers import ContextLayer
 from core.ingest import read
-from core.layers import ContextLayer
 from core.views.centres.cohort_charts import k_distribution, paired_scores
 from core.views.centres.cohort_maps import centres_map
 from core.views.centres.person_map import LAYERS, person_map

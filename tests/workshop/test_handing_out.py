@@ -14,11 +14,11 @@ import shapely
 from PIL import Image
 
 from core import CentreParams, Project, read
-from core.geo import distance_km
+from core.data.geo import distance_km
 from core.views import marks
 from core.views.data import preview_map
 from core.views.figure import NOBODY, Key, Map
-from core.views.picture import to_png, to_svg
+from core.views.render.picture import to_png, to_svg
 from core.workshop import exports
 from core.workshop.privacy import hide_small_groups
 from core.workshop.report import report_html

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from ...errors import MobilensError
-from ..files import File
 from ..limits import NotData, reading
 from ..params import ReadParams
-from ..table import Table
 from . import delimited, frames, gis, json_files, tracks, workbook
+from .files import File
+from .table import Table
 
 READERS: dict[str, Callable[[File, ReadParams], Table]] = {
     **dict.fromkeys((".csv", ".tsv", ".txt", ".tab", ".psv", ".dat", ""), delimited.read_text),

@@ -12,11 +12,11 @@ import charset_normalizer
 import pyarrow as pa
 import pyarrow.csv
 
-from ..files import File
 from ..limits import ROW_BYTES, NeedsSetting, NotData, check_limit
 from ..params import ReadParams
-from ..table import Table, Tally, text_table
+from .files import File
 from .header import SEARCHED_ROWS, find_header
+from .table import Table, Tally, text_table
 
 HEAD_BYTES = 1 << 20
 BLOCK_BYTES = 1 << 24

@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
-from ..files import File
 from ..params import ReadParams
-from ..table import Table, Tally, held
+from .files import File
+from .table import Table, Tally, held
 
 
 def read_parquet(file: File, _: ReadParams) -> Table:

@@ -15,11 +15,11 @@ import pyarrow as pa
 import shapely
 
 from ...errors import MobilensError
-from ..files import File
 from ..limits import NeedsSetting
 from ..params import ReadParams
-from ..table import Table, held
+from .files import File
 from .frames import from_frame
+from .table import Table, held
 
 
 def chosen_layer(file: File, names: list[str], params: ReadParams) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from .. import limits
-from ..names import KNOWN, stem
+from ..infer.names import KNOWN, stem
 
 SEARCHED_ROWS = 60
 UNNAMED = "column "

@@ -11,10 +11,10 @@ import numpy as np
 
 from ...errors import MobilensError
 from .. import limits
-from ..files import File
 from ..params import ReadParams
-from ..table import Table, Tally, streamed
+from .files import File
 from .gis import from_geojson
+from .table import Table, Tally, streamed
 
 Rows = Iterator[tuple[Any, ...]]
 STAY = ["start", "end", "lat", "lon"]

@@ -11,9 +11,9 @@ from defusedxml import ElementTree, EntitiesForbidden
 
 from ...errors import MobilensError
 from .. import limits
-from ..files import File
 from ..params import ReadParams
-from ..table import Table, Tally, held, streamed, text_table
+from .files import File
+from .table import Table, Tally, held, streamed, text_table
 
 
 def _elements(file: File, *tags: str) -> Iterator[Element]:

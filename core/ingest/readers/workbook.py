@@ -5,12 +5,12 @@ import zipfile
 from typing import Any
 
 from .. import limits
-from ..files import File
-from ..names import KNOWN, stem
+from ..infer.names import KNOWN, stem
 from ..params import ReadParams
-from ..table import Table, held, text_table
+from .files import File
 from .gis import chosen_layer
 from .header import SEARCHED_ROWS, find_header
+from .table import Table, held, text_table
 
 
 def read_workbook(file: File, params: ReadParams) -> Table:

@@ -4,11 +4,11 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ...centres.cloud import Fit
-from ...geo import to_plane
+from ...centres.weighted_places import Fit
+from ...data.geo import to_plane
 from ..colours import category
 from ..figure import NOBODY, Chart, chart, source
-from .words import MASS
+from .findings import MASS
 
 WIDTH, HEIGHT, PIXELS_PER_KM = 540, 360, 10
 

@@ -7,7 +7,7 @@ import pandas as pd
 from ...centres import Cohort
 from ..colours import FAINT, GREY
 from ..figure import NOBODY, Chart, chart, source
-from .words import CHOSEN, cohort_finding
+from .findings import CHOSEN, cohort_finding
 
 SEPARATE_PEOPLE = 2_000
 KINDS = {"domain": ["One centre", "More than one"], "range": [FAINT, CHOSEN]}

@@ -4,14 +4,14 @@ import numpy as np
 import shapely
 
 from ...centres import Cohort
-from ...centres.geography import first_to_second, in_cells, people_by_position, share_by_home_zone
-from ...geo import KM_PER_DEGREE
-from ...layers import ContextLayer
+from ...data.geo import KM_PER_DEGREE
+from ...data.layers import ContextLayer
 from ...wording import people_counted
+from ...zones.centres import first_to_second, in_cells, people_by_position, share_by_home_zone
 from .. import marks
 from ..colours import GREY, SEQUENTIAL, category, ramp
 from ..figure import Bounds, Key, Map, Ramp
-from .words import MASS, distance
+from .findings import MASS, distance
 
 SEPARATE_CENTRES, DRAWN_CELLS, DRAWN_FLOWS = 1_500, 1_500, 100
 FLOWS = "First to second centre"

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ...centres import ActivitySpace
-from ...centres.cloud import Fit, nearest_centre
 from ...centres.person import Person
 from ...centres.rhythm import Period
-from ...geo import Floats, Ints, to_plane
+from ...centres.weighted_places import Fit, nearest_centre
+from ...data.geo import Floats, Ints, to_plane
 from ..colours import FAINT, GREY, category
 from ..figure import Chart, chart, source
+from .findings import CHOSEN, MASS, distance
 from .person_map import DRAWN_PLACES, dot_sizes
-from .words import CHOSEN, MASS, distance
 
 DAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 NEAR_KM = 0.1  # the log scale is linear well inside this

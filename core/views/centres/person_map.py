@@ -6,16 +6,16 @@ import numpy as np
 import shapely
 
 from ...centres import ActivitySpace
-from ...centres.cloud import Cloud, Fit
 from ...centres.occupation import convex_hull, deviational_ellipse, occupation_regions
 from ...centres.person import Person
 from ...centres.rhythm import Period
-from ...dataset import MICROSECONDS, Dataset, codes, microseconds
-from ...geo import KM_PER_DEGREE, arc_km, unit_vectors, unwrap
+from ...centres.weighted_places import Cloud, Fit
+from ...data.dataset import MICROSECONDS, Dataset, codes, microseconds
+from ...data.geo import KM_PER_DEGREE, arc_km, unit_vectors, unwrap
 from .. import marks
 from ..colours import FAINT, GREY, category, ramp
 from ..figure import Bounds, Key, Layer, Map
-from .words import MASS, distance, person_finding
+from .findings import MASS, distance, person_finding
 
 LAYERS = (
     "Places",

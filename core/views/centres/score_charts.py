@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ...centres import ActivitySpace
-from ...centres.cloud import Fit
+from ...centres.weighted_places import Fit
 from ..colours import FAINT, GREY
 from ..figure import NOBODY, Chart, chart, source
-from .words import CHOSEN, why_k
+from .findings import CHOSEN, why_k
 
 AREAS = np.linspace(0, 1, 101)
 

@@ -1,0 +1,1 @@
+"""The dataset, in memory or on disk, and the clock, geometry and layers that go with it."""

@@ -1,0 +1,1 @@
+"""The checks that compare one row with another."""

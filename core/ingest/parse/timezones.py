@@ -1,0 +1,61 @@
+"""The city's time zone, and wall-clock times as instants."""
+
+from collections import Counter
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+
+from ...data.clock import DAY, QUARTER_HOUR
+from ...data.geo import Floats, Ints
+from ..limits import NeedsSetting
+from ..params import zone_names
+
+
+def zone_at(lat: Floats, lon: Floats) -> str:
+    """The zone that holds most of the positions, from an offline map."""
+    import tzfpy
+
+    step = max(len(lat) // 2000, 1)
+    zones = Counter(
+        tzfpy.get_tz(x, y) for x, y in zip(lon[::step].tolist(), lat[::step].tolist(), strict=True)
+    )
+    for zone in sorted(zones, key=lambda each: (-zones[each], each)):
+        if zone in zone_names():
+            return zone
+    raise NeedsSetting("The positions lie in no known time zone.", "timezone", "ZONE")
+
+
+def readings(wall: Ints, zone: str) -> tuple[Ints, Ints]:
+    """The earlier and the later instant of each wall-clock time. They differ in the hour that repeats."""
+    codes, quarters = pd.factorize(wall // QUARTER_HOUR)
+    clocks, info = (
+        [datetime(1970, 1, 1) + timedelta(minutes=15 * n) for n in quarters.tolist()],
+        ZoneInfo(zone),
+    )
+    before, after = (
+        np.array([info.utcoffset(clock.replace(fold=fold)) for clock in clocks], "timedelta64[us]").astype(
+            np.int64
+        )
+        for fold in (0, 1)
+    )
+    earlier = wall - before[codes]
+    return earlier, wall - np.minimum(before, after)[codes] if (after < before).any() else earlier
+
+
+def to_instants(wall: Ints, person: np.ndarray, zone: str) -> Ints:
+    """In the hour that repeats, rows in file order pass to the later reading where their clock steps back."""
+    earlier, later = readings(wall, zone)
+    twice = np.flatnonzero(earlier != later)
+    if not twice.size:
+        return earlier
+    rows = pd.DataFrame({"person": person[twice], "night": wall[twice] // DAY, "wall": wall[twice]})
+    nights = [rows["person"], rows["night"]]
+    step = rows.groupby(nights)["wall"].diff()
+    back, forward = ((each.groupby(nights).transform("sum")) for each in (step < 0, step > 0))
+    oldest_first = (back == 1) & (step < 0).groupby(nights).cummax()
+    newest_first = (back > 1) & (forward == 1) & ~(step > 0).groupby(nights).cummax()
+    second = twice[(oldest_first | newest_first).to_numpy()]
+    earlier[second] = later[second]
+    return earlier

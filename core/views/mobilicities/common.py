@@ -1,0 +1,69 @@
+"""What the figures of a log share: one frame for every map, and one colour and label for each mobilicity."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ...data.geo import Ints
+from ...mobilicities.model import Atlas
+from ...mobilicities.travel import Travel
+from .. import marks
+from ..colours import GREY, category
+from ..figure import Bounds, Key, Layer
+
+OWN_COLOUR = alt.Color("colour:N", scale=None)
+BY_NUMBER = alt.EncodingSortField("mobilicity", op="min")
+EVERY_LABEL = alt.Axis(labelLimit=200, labelPadding=8, ticks=False, labelOverlap=False, labelFlush=False)
+MOBILICITY_ROWS = alt.Y("label:N", sort=BY_NUMBER, title=None, axis=EVERY_LABEL)
+BACKDROP_TOWERS = 3000
+
+
+def colours(atlas: Atlas) -> Any:
+    return category(atlas.colours)
+
+
+def labelled(atlas: Atlas, table: pd.DataFrame) -> pd.DataFrame:
+    """The table with the label and colour of each row's `mobilicity`."""
+    which = table["mobilicity"].to_numpy(int) - 1
+    return table.assign(label=np.array(atlas.labels)[which], colour=colours(atlas)[which])
+
+
+def with_people(atlas: Atlas, table: pd.DataFrame) -> pd.DataFrame:
+    """For rows that describe a whole mobilicity: the people whom it leads stand behind them."""
+    return labelled(atlas, table).assign(
+        people=np.maximum(atlas.led, 1)[table["mobilicity"].to_numpy(int) - 1]
+    )
+
+
+def legend(atlas: Atlas) -> tuple[Key, ...]:
+    """A label says where its people travel, so it counts them too."""
+    entries = zip(atlas.labels, colours(atlas), atlas.led, strict=True)
+    return tuple(Key(label, str(colour), people=int(led)) for label, colour, led in entries)
+
+
+def heaviest(values: Any, most: int) -> Ints:
+    """The rows of the largest positive values, largest first."""
+    return np.argsort(-values, kind="stable")[: min(most, int((values > 0).sum()))]
+
+
+def frame(travel: Travel) -> Bounds:
+    """The same at every rank, so that a map keeps its pan and zoom. A few far towers do not stretch it."""
+    seen = travel.towers[travel.in_town]
+    return marks.bounds_of(seen["lat"], seen["lon"], outliers=0.004)
+
+
+def backdrop(travel: Travel, but: Ints | None = None) -> Layer:
+    """Faint towers, which give the city its shape."""
+    people = travel.towers["people"].to_numpy().copy()
+    people[[] if but is None else but] = 0
+    towers = travel.towers.iloc[heaviest(people, BACKDROP_TOWERS)]
+    return marks.points(
+        "towers", towers["lat"], towers["lon"], people=towers["people"], colour=GREY, size=1.2, opacity=0.4
+    )
+
+
+def period_words(atlas: Atlas) -> str:
+    period = atlas.matrix.params.period
+    return "" if period == "all" else f", {period}"

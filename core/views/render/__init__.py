@@ -1,0 +1,1 @@
+"""Figures as interactive decks, charts and pictures."""

@@ -1,0 +1,175 @@
+"""What lies a click below one person's map."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TypeVar, get_args
+
+import pandas as pd
+import streamlit as st
+
+from core.centres import ActivitySpace, rhythm, stability, validation
+from core.centres.cohort import centre_columns
+from core.centres.params import MOST_K
+from core.centres.person import Person
+from core.centres.study import Choice
+from core.centres.weighted_places import Fit
+from core.data.dataset import Dataset
+from core.views.centres import person_charts as charts
+from core.views.centres.findings import distance, why_k
+from core.views.centres.person_map import periods_map
+from core.views.centres.score_charts import gap_chart
+
+from ..session import state
+from ..widgets import controls, text
+from ..widgets.figures import show
+from ..widgets.tabs import lazy_tabs
+from . import people
+from .cohort_run import current_cohort
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class PersonTabs:
+    dataset: Dataset
+    person: Person
+    space: ActivitySpace
+    fit: Fit
+    records_key: Hashable
+
+    def show(self) -> None:
+        views = {
+            "Why this k": self._why,
+            "Each centre": self._centres,
+            "Near and far": lambda: show(
+                charts.near_and_far(self.person, self.space, self.fit), key="azimuthal"
+            ),
+            "How sure": self._sure,
+            "Over time": self._over_time,
+            "Held-out test": self._held_out,
+            "Find people": self._find,
+        }
+        if self.person.clock is None:
+            del views["Over time"]
+        lazy_tabs("person_tabs", views)
+
+    def _remembered(self, name: Hashable, compute: Callable[[], T]) -> T:
+        return state.remembered((name, self.records_key, self.space.params), compute)
+
+    def _why(self) -> None:
+        left, right = st.columns([5, 3], gap="medium")
+        with left:
+            show(gap_chart(self.space, self.person.id), key="gaps")
+        with right:
+            st.write(text.literal(why_k(self.space)))
+            self._choose_k()
+
+    def _choose_k(self) -> None:
+        choices, name = state.project().centres.choices, self.person.id
+        choice = choices.get(name)
+        controls.bound(
+            st.selectbox,
+            "Choose k by hand",
+            key="chosen_k",
+            options=range(1, max(min(MOST_K, len(self.space.cloud)), choice.k if choice else 1) + 1),
+            value=choice.k if choice else None,
+            write=lambda k: k and choices.update({name: Choice(k, choice.note if choice else "")}),
+            placeholder=f"k* = {self.space.k}",
+        )
+        if choice:
+            write = lambda note: choices.update({name: Choice(choice.k, note)})  # noqa: E731
+            controls.bound(st.text_input, "Why?", key="chosen_note", value=choice.note, write=write)
+            st.button(
+                f"Forget this and use k* = {self.space.k}".replace("*", r"\*"),
+                on_click=choices.__delitem__,
+                args=(name,),
+            )
+
+    def _centres(self) -> None:
+        fit, near = self.fit, self.person.without_far_trips(self.space)
+        columns = centre_columns(near, fit)
+        table = pd.DataFrame(
+            {
+                "Centre": columns["centre"].astype(str),
+                "Likely role": [role or "no times" for role in columns["role"]],
+                f"Share of {near.measure}": [f"{share:.0%}" for share in fit.shares],
+                "Spread round it": map(distance, fit.spread_km),
+            }
+            | {
+                f"To centre {to + 1}": [distance(km) if km else "" for km in row]
+                for to, row in enumerate(fit.apart_km)
+                if fit.k > 1
+            }
+        )
+        st.dataframe(table, hide_index=True, alt="Each centre's share, spread and distance to the others")
+        text.aside(
+            "Spread is the typical distance of a centre's places. Home has the nights, and work "
+            "the weekday office hours."
+        )
+        if near.clock is not None:
+            show(charts.weekly_chart(near, rhythm.weekly_profile(near, fit), columns["role"]), key="week")
+
+    def _sure(self) -> None:
+        person, space = self.person, self.space
+        trims = self._remembered("trims", lambda: stability.k_across_trims(person.cloud, space.params))
+        sentence = (
+            f"k* = {space.k} holds at {(trims['k'] == space.k).sum()} of {len(trims)} trimmings from 0.8 to 1"
+        )
+        summary = st.container()
+        left, right = st.columns(2, gap="medium")
+        with left:
+            show(charts.trims_chart(person, trims), key="trims")
+        with right:
+            if person.only_totals:
+                text.aside(
+                    "This table has one total for each place, so there are no separate visits to resample."
+                )
+            else:
+                ks = self._remembered("resamples", lambda: stability.k_across_resamples(person, space.params))
+                sentence += f", and in {(ks == space.k).mean():.0%} of resamples of this person's records"
+                show(charts.resamples_chart(person, ks, space), key="resamples")
+        summary.write(text.literal(f"{sentence}."))
+
+    def _over_time(self) -> None:
+        near, splits = self.person.without_far_trips(self.space), get_args(rhythm.Split)
+        split = controls.choice(
+            st.segmented_control,
+            "Compare",
+            key="split",
+            default=splits[0],
+            options=splits,
+            required=True,
+            format_func=str.capitalize,
+        )
+        periods = self._remembered(
+            (split, self.fit.k), lambda: rhythm.over_time(near, self.fit, self.space.params, split)
+        )
+        left, right = st.columns(2, gap="medium")
+        with left:
+            show(periods_map(near, self.space.cloud, periods), key="periods_map", width=440, height=340)
+        with right:
+            show(charts.periods_chart(near, periods), key="periods")
+
+    def _held_out(self) -> None:
+        row = self._remembered("validation", lambda: validation.validate(self.person, self.space))
+        if row["not_split"]:
+            st.info(f"There are too few records to split: {row['not_split']}.")
+            return
+        verdict = validation.verdicts(pd.DataFrame([row]))[0]
+        outcome = (
+            "Neither predicts them clearly better"
+            if verdict == validation.VERDICTS[1]
+            else f"The better predictor is the {verdict}"
+        )
+        st.write(
+            text.literal(
+                f"Centres are fitted to 80% of the records and tested on the rest. {outcome} "
+                f"(Welch's p = {row['p_value']:.2g})."
+            )
+        )
+        splits = self._remembered("splits", lambda: validation.held_out(self.person, self.space))
+        show(charts.held_out_chart(self.person, splits), key="held_out")
+
+    def _find(self) -> None:
+        if cohort := current_cohort(self.dataset):
+            people.table(cohort)

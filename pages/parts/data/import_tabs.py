@@ -1,0 +1,77 @@
+"""The import report, tab by tab."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from core.data.dataset import Dataset
+from core.data.import_report import ImportReport
+from core.ingest.infer.names import ROLES
+from core.ingest.summary import coverage, kept_line, time_columns, towers_line
+from core.views.data import date_chart
+
+from ..session import state
+from ..widgets import text
+from ..widgets.figures import show
+from ..widgets.tabs import lazy_tabs
+from . import import_controls, import_state
+
+
+def show_report(dataset: Dataset) -> None:
+    views = {}
+    if dataset.report:
+        views["Columns"] = partial(_columns, dataset.report)
+        views["Kept and dropped"] = partial(_dropped, dataset, dataset.report)
+    views["Dates and people" if time_columns(dataset) else "People"] = partial(_coverage, dataset)
+    lazy_tabs("data_tabs", views)
+
+
+def _columns(report: ImportReport) -> None:
+    if attempt := import_state.loaded():
+        import_controls.role_pickers(attempt, report.layouts[0].columns, report.layouts[0].roles, "read")
+    for layout in report.layouts[:6]:
+        more = f" and {layout.files - 1:,} more files" if layout.files > 1 else ""
+        unused = ", ".join(name for name in layout.columns if name not in layout.roles.values())
+        text.aside(
+            f"First rows of {layout.name}{more} ({layout.format})."
+            + (f" Not kept: {unused}." if unused else "")
+        )
+        first_rows = {
+            f"{ROLES.get(role, role.capitalize()).partition(',')[0]} ← {name}": layout.first_rows[name]
+            for role, name in layout.roles.items()
+            if name in layout.first_rows
+        }
+        st.dataframe(pd.DataFrame(first_rows), hide_index=True)
+
+
+def _dropped(dataset: Dataset, report: ImportReport) -> None:
+    st.text(kept_line(report))
+    if dataset.towers is not None:
+        st.text(towers_line(report))
+    for note in report.notes:
+        text.aside(note)
+    rows = [
+        {"Reason": reason, "Rows": count, "Example": example}
+        for reason, count in report.dropped.items()
+        for example in report.examples.get(reason) or [""]
+    ]
+    if rows:
+        st.dataframe(pd.DataFrame(rows), hide_index=True)
+
+
+def _coverage(dataset: Dataset) -> None:
+    table = state.remembered("coverage", lambda: coverage(dataset))
+    if time_columns(dataset):
+        show(state.remembered("date_chart", lambda: date_chart(dataset)), key="data_dates")
+        local = {
+            name: table[name].dt.tz_convert(dataset.timezone).dt.tz_localize(None)
+            for name in ("first", "last")
+        }
+        table = table.assign(**local)
+    if len(table) > 5000:
+        text.aside(f"The first 5,000 of {len(table):,} people. The inspect command lists them all.")
+    st.dataframe(
+        table.head(5000).rename(columns={"days": "days with data"}).rename(columns=str.capitalize),
+        hide_index=True,
+    )

@@ -1,0 +1,1 @@
+"""Pieces of the Mobilicities, Rank and Trips pages."""

@@ -1,0 +1,103 @@
+"""The tabs that set mobilicities against the context layers."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.mobilicities import context
+from core.mobilicities.model import Atlas
+from core.views.mobilicities.context import (
+    association_chart,
+    association_finding,
+    choropleth,
+    labelled_map,
+    zone_chart,
+)
+
+from ..session import state
+from ..widgets import controls, layers, text
+from ..widgets.figures import show, wide
+
+WHOLE = "Whole layers"
+
+
+def networks(atlas: Atlas) -> None:
+    known = {layer.name: layer for layer in state.project().layers}
+    if not known:
+        text.aside("Add metro lines, stations or highways to see which mobilicities depend on them.")
+        layers.uploader("networks")
+        return
+    results = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        usual = [name for name, layer in known.items() if layer.shape != "areas"]
+        names = controls.choice(
+            st.multiselect,
+            "Layers",
+            key=f"near_layers.{hash(tuple(known))}",
+            default=usual,
+            options=list(known),
+        )
+        columns = sorted({each for name in names for each in context.group_columns(known[name].features)})
+        split = controls.choice(
+            st.selectbox, "Split by", key="near_split", default=WHOLE, options=[WHOLE, *columns], width=160
+        )
+        within = controls.choice(
+            st.number_input,
+            "Within (m)",
+            key="near_m",
+            default=context.NEAR_M,
+            min_value=0,
+            max_value=10_000,
+            step=50,
+            width=140,
+        )
+    groups: dict[str, Any] = {}
+    for name in names:
+        features = known[name].features
+        parts = context.split_layer(features, split) if split in context.group_columns(features) else {}
+        groups |= {f"{name}: {value}": part for value, part in parts.items()} or {name: features}
+    chosen = (atlas.travel.grid, tuple(known[name] for name in names), split, within)
+    labels = state.remembered(("labels", chosen), lambda: context.label_towers(atlas.towers, groups, within))
+    table = context.associations(atlas, labels)
+    with results:
+        with st.container(gap=None):
+            for sentence in association_finding(atlas, table):
+                st.text(sentence)
+        if empty := [name for name in labels if name not in set(table["label"])]:
+            text.aside(f"No tower is within {within:,} m of: {', '.join(empty)}.")
+        if len(table):
+            show(association_chart(atlas, table, within, wide()), key="associations")
+    if len(table) and controls.choice(st.toggle, "Map these towers", key="near_map", default=False):
+        show(labelled_map(atlas, labels), key="labelled_map")
+
+
+def zones(atlas: Atlas) -> None:
+    offered = {
+        f"{layer.name}: {column}": (layer, column)
+        for layer in state.project().layers
+        if layer.shape == "areas"
+        for column in context.number_columns(layer.features)
+    }
+    if not offered:
+        text.aside("Add zones with a number for each, such as income, to see where each mobilicity travels.")
+        layers.uploader("zones")
+        return
+    options = list(offered)
+    layer, column = offered[
+        controls.choice(
+            st.selectbox, "Attribute", key="zone_column", default=options[0], options=options, width=420
+        )
+    ]
+    left, right = st.columns(2)
+    with left:
+        show(choropleth(atlas, layer, column), key="choropleth", width=430, height=360)
+    with right:
+        profiles = context.zone_profiles(atlas, layer, column)
+        if profiles.empty:
+            text.aside("No tower lies in a zone that has a value.")
+            return
+        show(zone_chart(atlas, profiles, column), key="zone_profiles")
+        if profiles["covered"].min() < 0.95:
+            text.aside(
+                f"As little as {profiles['covered'].min():.0%} of a mobilicity lies in zones with a value."
+            )

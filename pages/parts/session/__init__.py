@@ -1,0 +1,1 @@
+"""Who is visiting, the project that they have open, its jobs and its autosave."""

@@ -1,0 +1,158 @@
+"""The frame round every map and chart: legend, bearings, text alternative, pinning and export."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from core.views.figure import Chart, Figure, Map
+from core.views.render.bearings import TOWNS_CREDIT, with_bearings
+from core.views.render.charts import is_single_view, sized_spec
+from core.views.render.deck import to_deck
+from core.views.render.legend import legend_html
+from core.views.render.picture import to_png, to_svg
+from core.views.render.viewport import Viewport
+from core.workshop.privacy import holds_individuals
+from core.workshop.scenes import Scene
+
+from ..session import browser, state
+from . import street_map, text
+
+MAP_WIDTH, MAP_HEIGHT = 860, 470
+"""The pixels that a full-width map is fitted to: what a 1280 × 720 screen has room for."""
+
+
+def show(
+    figure: Figure,
+    *,
+    key: str,
+    height: int = MAP_HEIGHT,
+    width: int = MAP_WIDTH,
+    on_pick: Callable[[Any], None] | None = None,
+    for_sharing: Callable[[], Figure] | None = None,
+    settings: str = "",
+) -> None:
+    """Draw a figure. `height` and `width` are for maps; give one in a column its narrower `width`.
+
+    `on_pick` gets the `key` of a clicked map row, or the fields of a chart's point selection.
+    `for_sharing` makes the aggregated figure to pin in place of one with a mark for each person.
+    `settings` says what the figure was made with, where that is not the page's own settings.
+    """
+    with st.container(gap="xsmall"):
+        if isinstance(figure, Map):
+            drawn = draw_map(
+                figure,
+                key=key,
+                size=_for_window(width, height),
+                on_pick=on_pick,
+                magnify=_enlargement(),
+                provenance=state.project().provenance,
+            )
+        with st.container(horizontal=True, wrap=False, vertical_alignment="top"):
+            if isinstance(figure, Map):
+                st.html(drawn)
+            else:
+                st.html(f'<p class="figure-title">{escape(figure.title)}</p>')
+            if st.button("Pin or save", type="tertiary", icon=":material/push_pin:", key=f"{key}.menu"):
+                _keep(figure, for_sharing, settings or state.settings_in_view())
+        if isinstance(figure, Chart):
+            draw_chart(figure, key=key, on_pick=on_pick)
+
+
+def _enlargement() -> float:
+    """Marks and type grow on a wide window, which is often a projector. style.css does the same for text."""
+    return min(max(browser.window_size()[0] / 1600, 1), 1.2)
+
+
+def wide(pixels: int = 880) -> int:
+    """A width for small multiples, which cannot stretch."""
+    return _for_window(pixels, 0)[0]
+
+
+def _for_window(width: int, height: int) -> tuple[int, int]:
+    """A size meant for a 1280 × 720 window, for the real one."""
+    across, down = browser.window_size()
+    return round(width * max(across - 360, 500) / 920), round(height * max(down - 250, 400) / 470)
+
+
+def draw_map(
+    figure: Map,
+    *,
+    key: str,
+    size: tuple[int, int],
+    on_pick: Callable[[Any], None] | None = None,
+    magnify: float = 1,
+    provenance: str = "",
+) -> str:
+    """Draw the map alone, and return its legend and credits as HTML."""
+
+    def picked() -> None:
+        for rows in st.session_state[key].selection.objects.values():
+            if on_pick and rows and rows[0].get("k"):
+                on_pick(rows[0]["k"].removeprefix("\u200b"))
+
+    style_url = street_map.style_url() if figure.located else None
+    viewport = Viewport.fitting(figure.bounds, round(size[0] / magnify), round(size[1] / magnify))
+    figure = with_bearings(figure, viewport, state.project().layers, street_map=bool(style_url))
+    deck = to_deck(figure, viewport, style_url, magnify)
+    st.pydeck_chart(deck, key=key, height=size[1], alt=figure.alt, on_select=picked if on_pick else "ignore")
+    credits = [provenance, TOWNS_CREDIT if figure.located and not style_url else ""]
+    return f'{legend_html(figure)}<p class="credit">{" ".join(credits)}</p>'
+
+
+def draw_chart(figure: Chart, *, key: str, on_pick: Callable[[Any], None] | None = None) -> None:
+    def picked() -> None:
+        for rows in st.session_state[key].selection.values():
+            if on_pick and isinstance(rows, list) and rows:
+                on_pick(rows[0])
+
+    spec: dict[str, Any] = sized_spec(figure, text_size=round(13 * _enlargement())) | {
+        "datasets": dict(figure.tables)
+    }
+    if is_single_view(spec) and isinstance(spec.get("height"), int):
+        spec["height"] = _for_window(0, spec["height"])[1]
+    if sum(map(len, figure.tables.values())) > 1000:  # an SVG element for each mark is slow to replace
+        spec["usermeta"] = {"embedOptions": {"renderer": "canvas"}}
+    width: Any = "stretch" if is_single_view(spec) else "content"
+    st.vega_lite_chart(
+        spec=spec, key=key, width=width, alt=figure.alt, on_select=picked if on_pick else "ignore"
+    )
+
+
+@st.dialog("Pin or save")
+def _keep(figure: Figure, for_sharing: Callable[[], Figure] | None, settings: str) -> None:
+    project = state.project()
+    with st.form("pin", border=False):
+        title, caption = st.text_input("Scene title", placeholder=figure.title), st.text_input("Caption")
+        if st.form_submit_button("Pin as a scene", type="primary"):
+            pinned = for_sharing() if for_sharing else figure
+            project.scenes.append(
+                Scene(title=title or pinned.title, caption=caption, figure=pinned, settings=settings)
+            )
+            st.toast(f"Pinned as scene {len(project.scenes)}. Find it on the Workshop page.")
+            st.rerun()
+    if figure.person is not None:
+        text.aside("The scene shows this person under a pseudonym, in relative positions.")
+    personal = holds_individuals(figure, project.privacy.min_people)
+    save_buttons(
+        figure, "picture", f"{project.provenance} {'Holds individual data.' * personal}", personal=personal
+    )
+    if personal:
+        text.aside(
+            "These pictures are as you see them, so they hold individual data. For safer ones, "
+            "save from the scene."
+        )
+
+
+def save_buttons(figure: Figure, key: str, footnote: str, *, personal: bool) -> None:
+    # The builders run later, outside the page, so they are given all that they need now.
+    drawing = figure, list(state.project().layers), footnote
+    name = f"mobilens-{'map' if isinstance(figure, Map) else 'chart'}{'-individual-data' if personal else ''}"
+    with st.container(horizontal=True):
+        st.download_button(
+            "PNG", lambda: to_png(*drawing), f"{name}.png", key=f"{key}.png", on_click="ignore"
+        )
+        st.download_button(
+            "SVG", lambda: to_svg(*drawing), f"{name}.svg", key=f"{key}.svg", on_click="ignore"
+        )

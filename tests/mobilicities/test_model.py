@@ -1,0 +1,170 @@
+from dataclasses import replace
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pyproj
+import pytest
+import shapely
+
+from core.data.layers import ContextLayer
+from core.mobilicities import context, profiles
+from core.mobilicities import study as study_module
+from core.mobilicities.comparison import lineage, matched
+from core.mobilicities.exports import export_tables
+from core.mobilicities.matching import Name, cosines, footprint, match_names
+from core.mobilicities.params import FactorParams, MatrixParams, TripParams
+
+
+def test_a_new_rank_or_period_never_repeats_detection_and_a_seen_one_is_held(study, dataset, monkeypatch):
+    first = study.atlas(dataset)
+    monkeypatch.setattr(study_module, "detect_trips", None)
+    study.factor_params, study.matrix_params = FactorParams(rank=5), MatrixParams(period="evening")
+    assert study.atlas(dataset).rank == 5
+    assert study.atlas(dataset, rank=8, period="all") is first
+
+
+def test_colours_follow_the_match(study):
+    first = study.atlas(None)
+    for other in (study.atlas(None, rank=11), study.atlas(None, rank=5), study.atlas(None, period="morning")):
+        assert len(set(other.colours)) == other.rank
+        close = matched(first, other).query("cosine > 0.9")
+        assert len(close) >= 3
+        assert [first.colours[each - 1] for each in close["first"]] == [
+            other.colours[each - 1] for each in close["second"]
+        ]
+    assert sorted(study.atlas(None, rank=24).colours) == list(range(24))
+
+
+def test_names_follow_close_matches_only_and_are_never_lost(study, dataset):
+    first = study.atlas(None)
+    for each in range(8):
+        study.set_name(first, each, f"N{each}", f"note {each}")
+    for rank in (3, 12):
+        other = study.atlas(None, rank=rank)
+        for row, (name, _) in other.names.items():
+            assert cosines(other.weights, first.weights)[row, int(name.name[1])] >= 0.9
+        assert len(other.names) + len(study.absent_names(other)) == 8
+    assert len(study.absent_names(study.atlas(None, rank=3))) >= 5
+    study.trip_params = TripParams(first_date="2024-07-30")
+    assert len(study.atlas(dataset).names) == 8
+    study.trip_params = TripParams()
+    summary = export_tables(study, dataset)["mobilicity_summary"]
+    assert summary[["name", "note"]].to_numpy().tolist() == [
+        [f"N{each}", f"note {each}"] for each in range(8)
+    ]
+
+
+def test_neither_half_of_a_split_nor_other_towers_take_a_name():
+    towers = pd.Index(list("abcd"))
+    name = Name(name="Whole", rank=1, period="all", footprint=footprint(towers, np.ones(4)))
+    assert match_names(towers, np.array([[1.0, 1, 0, 0], [0, 0, 1, 1]]), [name]) == {}
+    assert match_names(pd.Index(list("abxy")), np.array([[1.0, 1, 0, 0]]), [name]) == {}
+    assert list(match_names(towers[::-1], np.array([[1.0, 0, 0, 0], [1, 1, 1, 0.9]]), [name])) == [1]
+
+
+def test_the_metro_shows_in_the_associations(atlas, layers, planted):
+    labels = context.label_towers(atlas.towers, {name: layer.features for name, layer in layers.items()})
+    table = context.associations(atlas, labels).set_index(["label", "mobilicity"])
+    stations, metro = table.loc["Metro stations"], planted["Metro"] + 1
+    assert stations.loc[metro, "low"] > 3 > stations.drop(metro)["high"].max()
+    near = labels["Metro stations"] & atlas.matrix.kept_towers
+    assert stations.loc[metro, "mean_weight"] == pytest.approx(atlas.weights[metro - 1, near].mean())
+    assert set(table.loc["Highways"].nlargest(2, "lift").index - 1) == {
+        planted["River Highway"],
+        planted["South Highway"],
+    }
+
+
+@pytest.mark.parametrize(("lat", "lon"), [(-33.4, -70.6), (69.6, 18.9), (-17, 179.999)])
+def test_labels_reach_250_metres_in_every_direction(lat, lon):
+    metres = np.tile([248, 252], 8)
+    lons, lats, _ = pyproj.Geod(ellps="WGS84").fwd([lon] * 16, [lat] * 16, np.arange(16) * 22.5, metres)
+    station = gpd.GeoDataFrame(geometry=[shapely.Point(lon, lat)], crs=4326)
+    assert (context.towers_near(pd.DataFrame({"lat": lats, "lon": lons}), station) == (metres < 250)).all()
+
+
+def test_santiagos_real_layers_label_towers(shared, atlas):
+    from core.ingest import read_layer
+
+    sites = gpd.GeoSeries.from_xy(atlas.towers["lon"], atlas.towers["lat"], crs=4326).to_crs(32719)
+    for file in ("metro_lines.geojson", "metro_stations.csv"):
+        features = read_layer(shared / "santiago" / file)
+        metres = sites.distance(features.to_crs(32719).union_all())
+        clear = (metres - 250).abs() > 1
+        assert (metres < 250).sum() > 20
+        assert (context.towers_near(atlas.towers, features) == (metres < 250))[clear].all()
+    zones = ContextLayer("Comunas", read_layer(shared / "santiago" / "comunas_income.geojson"))
+    means = context.zone_profiles(atlas, zones, context.number_columns(zones.features)[0])["mean"]
+    assert atlas.whereabouts[means.idxmax()] == "North-east"
+
+
+def test_zone_profiles_are_weighted_by_the_towers(atlas):
+    halves = gpd.GeoDataFrame(
+        {"value": [10, 30]}, geometry=shapely.box([-80, -70.65], -40, [-70.65, -60], -30), crs=4326
+    )
+    east = atlas.weights[:, atlas.towers["lon"] > -70.65].sum(axis=1)
+    table = context.zone_profiles(atlas, ContextLayer("Halves", halves), "value")
+    np.testing.assert_allclose(table["mean"], 10 + 20 * east)
+    np.testing.assert_array_equal(table["p50"], np.where(east > 0.5, 30, 10))
+
+
+def test_relevance_runs_from_weight_to_distinctiveness(atlas):
+    busiest, distinctive = (profiles.top_towers(atlas, 0, at) for at in (0, 1))
+    np.testing.assert_allclose(busiest["weight"], np.sort(atlas.weights[0])[::-1][:15])
+    assert (np.diff(distinctive["share"]) < 1e-5).all()
+    assert distinctive["share"].mean() > busiest["share"].mean()
+    mix = profiles.tower_mix(atlas, busiest.index[0])
+    assert mix["share"].iloc[0] == pytest.approx(busiest["share"].iloc[0])
+
+
+def test_hours_show_the_planted_peaks(atlas, planted):
+    hourly, weekly = profiles.time_profiles(atlas)
+    morning = hourly[hourly["hour"] < 11]
+    mean = (morning["hour"] * morning["share"]).groupby(morning["mobilicity"]).sum() / morning.groupby(
+        "mobilicity"
+    )["share"].sum()
+    assert mean[planted["River Highway"] + 1] - mean[planted["South Highway"] + 1] == pytest.approx(
+        1.3, abs=0.3
+    )
+    assert (
+        hourly["waypoints"].sum()
+        == weekly["waypoints"].sum()
+        == pytest.approx(atlas.matrix.counts.sum(), rel=0.01)
+    )
+    assert (hourly["people"] <= hourly["waypoints"]).all()
+
+
+def test_people_are_led_by_their_planted_pattern(atlas, log, planted):
+    expected = log.people["pattern"].map(planted).to_numpy()[atlas.matrix.people]
+    assert (atlas.main == expected).mean() > 0.9
+    bands = profiles.people_bands(atlas).drop_duplicates("first")
+    assert bands["people"].sum() == atlas.led.sum()
+    assert bands["people"].min() >= 10
+    pair = profiles.shared_people(atlas).nlargest(1, "people").iloc[0]
+    main, other = int(pair["mobilicity"]) - 1, int(pair["other"]) - 1
+    assert pair["people"] == ((atlas.main == main) & (atlas.shares[:, other] >= 0.2)).sum()
+
+
+def test_lineage_counts_people_between_main_mobilicities(study):
+    low, high = study.atlas(None, rank=4), study.atlas(None, rank=5)
+    flows = lineage([low, high])
+    pairs = pd.DataFrame({"source": low.main + 1, "target": high.main + 1}).query("source > 0 and target > 0")
+    assert flows.set_index(["source", "target"])["people"].to_dict() == pairs.value_counts().to_dict()
+
+
+def test_activity_spaces_join_by_id(atlas):
+    ids = atlas.travel.people["person"].iloc[atlas.matrix.people]
+    people = pd.DataFrame({"person": ids, "k": 1 + (atlas.main == 2), "radius_of_gyration_km": atlas.main})
+    spaces = profiles.activity_spaces(atlas, people.sample(frac=1, random_state=0))
+    assert spaces["polycentric"].tolist() == [0, 0, 1, 0, 0, 0, 0, 0]
+    assert spaces["median_radius_km"].tolist() == list(range(8))
+    assert spaces["people"].tolist() == atlas.led.tolist()
+
+
+def test_a_survey_is_held_only_for_its_settings(study):
+    survey = study.run_survey(None, 7, 8)
+    assert study.survey is survey
+    assert survey.ranks["relative_error"].iloc[1] == study.atlas(None).factors.relative_error
+    study.matrix_params = replace(study.matrix_params, period="morning")
+    assert study.survey is None
