@@ -56,18 +56,18 @@ def _factorised(study: MobilicitiesStudy) -> Iterator[Result]:
 
 def _read(city: City, study: MobilicitiesStudy) -> Iterator[Result]:
     def draw() -> None:
-        atlas = study.atlas(None, rank=12)
-        combined_map(atlas), small_multiples(atlas)
+        model = study.atlas(None, rank=12)
+        combined_map(model), small_multiples(model)
 
     towers, layers = f"{len(city.towers):,} towers", city.layers()
     yield Result(f"A new rank, 12, to figures, {towers}", timed(draw))
     yield Result(f"A seen rank to figures, {towers}", timed(draw, 3))
-    atlas = study.atlas(None, rank=12)
+    model = study.atlas(None, rank=12)
     yield Result(
         f"Labels and associations, {towers}",
-        timed(lambda: context.associations(atlas, context.label_towers(atlas.towers, layers))),
+        timed(lambda: context.associations(model, context.label_towers(model.towers, layers))),
     )
-    yield Result(f"Map of Voronoi cells, {towers}", timed(lambda: combined_map(atlas, cells=True)))
+    yield Result(f"Map of Voronoi cells, {towers}", timed(lambda: combined_map(model, cells=True)))
 
 
 def _brief_people(city: City, people: int) -> Dataset:

@@ -62,8 +62,8 @@ def sidebar(dataset: Dataset) -> None:
 def next_steps(dataset: Dataset) -> None:
     steps = {"person": "See one person's centres", "cohort": "Compare everyone's centres"}
     if has_times(dataset):
-        city = {"mobilicities": "Find the city's mobilicities"}
-        steps = city | steps if dataset.kind == "events" else steps | city
+        travel = {"mobilicities": "Find the city's mobilicities"}
+        steps = travel | steps if dataset.kind == "events" else steps | travel
     with st.container(gap=None):
         for page, label in steps.items():
             st.page_link(f"pages/{page}.py", label=f"**{label} →**")

@@ -3,13 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from core.views.mobilicities.findings import city_finding, mobilicity_finding, unled_note
+from core.views.mobilicities.findings import mobilicity_finding, model_finding, unled_note
 from core.views.mobilicities.maps import combined_map, single_map
 from core.views.mobilicities.profiles import mix_chart
 from core.wording import counted
 from pages.parts import navigation
 from pages.parts.mobilicities import names, sidebar
-from pages.parts.mobilicities.tabs import CityTabs
+from pages.parts.mobilicities.tabs import MobilicityTabs
 from pages.parts.session import state
 from pages.parts.widgets import controls, text
 from pages.parts.widgets.figures import show
@@ -26,23 +26,23 @@ with st.sidebar:
     sidebar.filters(study, dataset)
 
 sidebar.detect(study, dataset)
-atlas = study.atlas(dataset)
+model = study.atlas(dataset)
 
 with choices:
     # The choice is held as a colour, so that it follows its mobilicity when the rank changes.
-    held = scratch.get("city_colour")
-    chosen = atlas.colours.index(held) if held in atlas.colours else None
-    colour_of = dict(zip(atlas.labels, atlas.colours, strict=True))
+    held = scratch.get("mobilicities_colour")
+    chosen = model.colours.index(held) if held in model.colours else None
+    colour_of = dict(zip(model.labels, model.colours, strict=True))
     controls.bound(
         st.selectbox,
         "Show",
-        key="city_shown",
-        value=ALL if chosen is None else atlas.labels[chosen],
-        write=lambda label: scratch.update(city_colour=colour_of.get(label)),
-        options=[ALL, *atlas.labels],
+        key="mobilicities_shown",
+        value=ALL if chosen is None else model.labels[chosen],
+        write=lambda label: scratch.update(mobilicities_colour=colour_of.get(label)),
+        options=[ALL, *model.labels],
     )
     if chosen is not None:
-        names.name_one(atlas, chosen)
+        names.name_one(model, chosen)
         distinctive = controls.choice(
             st.slider,
             "Busiest to most distinctive",
@@ -54,34 +54,44 @@ with choices:
             help="Which towers to ring and list. At 0, its heaviest. At 1, those most its own.",
         )
     help = "Shade the ground nearest to each tower (Voronoi cells) instead of drawing dots."
-    cells = controls.choice(st.toggle, "Fill the areas", key="city_cells", default=False, help=help)
+    cells = controls.choice(st.toggle, "Fill the areas", key="mobilicities_cells", default=False, help=help)
 
 if chosen is None:
-    text.finding(city_finding(atlas))
-    figure = combined_map(atlas, cells=cells)
+    text.finding(model_finding(model))
+    figure = combined_map(model, cells=cells)
 else:
-    text.finding(mobilicity_finding(atlas, chosen))
-    figure = single_map(atlas, chosen, cells=cells, distinctive=distinctive)
+    text.finding(mobilicity_finding(model, chosen))
+    figure = single_map(model, chosen, cells=cells, distinctive=distinctive)
 with st.container(gap="xsmall"):
     text.aside(
         "A mobilicity is a set of towers that the same people pass on their way. It leads those who "
-        f"travel most in it. {unled_note(atlas)} Click a tower for its mix."
+        f"travel most in it. {unled_note(model)} Click a tower for its mix."
     )
-    sidebar.warn_if_sparse(study, atlas)
-    names.absent(atlas)
+    sidebar.warn_if_sparse(study, model)
+    names.absent(model)
 
 # The mix is open for as long as the map holds the selection.
-selected = "city_map" in st.session_state and any(st.session_state["city_map"].selection.objects.values())
-row = pd.Index(atlas.towers["tower"]).get_indexer([scratch.get("city_tower", "")])[0] if selected else -1
+selected = "mobilicities_map" in st.session_state and any(
+    st.session_state["mobilicities_map"].selection.objects.values()
+)
+row = (
+    pd.Index(model.towers["tower"]).get_indexer([scratch.get("mobilicities_tower", "")])[0]
+    if selected
+    else -1
+)
 main, *side = st.columns([2, 1] if row >= 0 else 1)
 with main:
     show(
-        figure, key="city_map", width=590, height=430, on_pick=lambda tower: scratch.update(city_tower=tower)
+        figure,
+        key="mobilicities_map",
+        width=590,
+        height=430,
+        on_pick=lambda tower: scratch.update(mobilicities_tower=tower),
     )
 for column in side:
     with column:
-        passing = counted(int(atlas.matrix.tower_people[row]), "person passes", "people pass")
-        text.aside(f"{atlas.travel.tower_names.iloc[row]}: {passing}. Click it again to close.")
-        show(mix_chart(atlas, row), key="tower_mix")
+        passing = counted(int(model.matrix.tower_people[row]), "person passes", "people pass")
+        text.aside(f"{model.travel.tower_names.iloc[row]}: {passing}. Click it again to close.")
+        show(mix_chart(model, row), key="tower_mix")
 
-CityTabs(dataset, atlas, chosen).show()
+MobilicityTabs(dataset, model, chosen).show()

@@ -35,7 +35,7 @@ records = (name, study.stays, study.places, study.filters)
 with st.spinner("Fitting. The first fit on a computer also compiles the method, which takes some seconds."):
     person = state.remembered(("person", records), lambda: find_person(dataset, name, study.settings))
     any_bounds = replace(params, k_min=1, k_max=1)
-    fitter = state.remembered(("fitter", records, any_bounds), lambda: Fitter(person.cloud, params))
+    fitter = state.remembered(("fitter", records, any_bounds), lambda: Fitter(person.places, params))
     space = fitter.space(params.k_min, params.k_max)
 choice = study.choices.get(name)
 fit = fitter.fit(choice.k) if choice else space.best

@@ -34,12 +34,12 @@ sidebar.detect(study, dataset)
 with sidebar.progress_bar("Surveying the ranks") as advance:
     if asked:
         study.run_survey(dataset, low, high, advance)
-atlas, survey = study.atlas(dataset), study.survey
-beside = study.atlas(dataset, rank=min(other, highest_rank(atlas.matrix)))
+model, survey = study.atlas(dataset), study.survey
+beside = study.atlas(dataset, rank=min(other, highest_rank(model.matrix)))
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    text.finding(survey_finding(survey) if survey else ranks_finding(atlas, beside))
-    if survey and survey.suggestion != atlas.rank:
+    text.finding(survey_finding(survey) if survey else ranks_finding(model, beside))
+    if survey and survey.suggestion != model.rank:
         st.button(
             f"Use rank {survey.suggestion}",
             type="primary",
@@ -47,13 +47,13 @@ with st.container(horizontal=True, vertical_alignment="center"):
         )
 with st.container(gap="xsmall"):
     text.aside(
-        f"Left: your rank, {atlas.rank}. Right: rank {beside.rank}. Matching mobilicities share a colour. "
+        f"Left: your rank, {model.rank}. Right: rank {beside.rank}. Matching mobilicities share a colour. "
         + ("The suggestion is yours to overrule." if survey else "Keep the one that people recognise.")
     )
-    sidebar.warn_if_sparse(study, atlas)
-    names.absent(atlas)
+    sidebar.warn_if_sparse(study, model)
+    names.absent(model)
 
-for column, each, side in zip(st.columns(2), (atlas, beside), ("left", "right"), strict=True):
+for column, each, side in zip(st.columns(2), (model, beside), ("left", "right"), strict=True):
     with column:
         show(
             combined_map(each, scale=0.7),
@@ -77,32 +77,32 @@ def surveyed() -> None:
 
 
 def splits() -> None:
-    top = min(high, highest_rank(atlas.matrix))
+    top = min(high, highest_rank(model.matrix))
     if top <= low:
         text.aside("Set a wider range to survey, in the sidebar.")
         return
     with st.spinner("Fitting each rank"):
         # Outwards from the chosen rank, so that its colours are the ones that spread.
-        order = sorted(range(low, top + 1), key=lambda rank: abs(rank - atlas.rank))
+        order = sorted(range(low, top + 1), key=lambda rank: abs(rank - model.rank))
         fitted = {rank: study.atlas(dataset, rank=rank) for rank in order}
     show(lineage_chart([fitted[rank] for rank in sorted(fitted)]), key="lineage")
 
 
 def one_by_one() -> None:
-    for each, side in ((atlas, "left"), (beside, "right")):
+    for each, side in ((model, "left"), (beside, "right")):
         show(small_multiples(each, wide()), key=f"rank_panels.{side}", settings=each.describe())
 
 
 def against_svd() -> None:
     vectors = state.remembered(
-        ("svd", atlas.settings), lambda: singular_vectors(atlas.matrix, study.factor_params)
+        ("svd", model.settings), lambda: singular_vectors(model.matrix, study.factor_params)
     )
     text.aside("SVD lets towers cancel each other out, so its components are harder to read as places.")
     left, right = st.columns(2)
     with left:
-        show(small_multiples(atlas, wide(HALF_WIDTH)), key="nmf_panels")
+        show(small_multiples(model, wide(HALF_WIDTH)), key="nmf_panels")
     with right:
-        show(svd_multiples(atlas, vectors, wide(HALF_WIDTH)), key="svd_panels")
+        show(svd_multiples(model, vectors, wide(HALF_WIDTH)), key="svd_panels")
 
 
 lazy_tabs(

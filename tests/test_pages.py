@@ -15,8 +15,8 @@ from tests.browser.driver import ROOT
 from tests.tables import commuters, dataset_of
 
 CITY = simulate_city(1, towers=80)
-TAB_KEYS = {"mobilicities": "city_tabs"}
-PANELS = ("centre_method", "centre_filters", "city_filters", "context_layers")
+TAB_KEYS = {"mobilicities": "mobilicities_tabs"}
+PANELS = ("centre_method", "centre_filters", "mobilicities_filters", "context_layers")
 DATASETS = {
     "none": lambda: None,
     "events": lambda: read(simulate_log(CITY, 30, 3).events, towers=CITY.towers),

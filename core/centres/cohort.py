@@ -78,7 +78,7 @@ def fit_batch(dataset: Dataset, settings: Settings, validate: bool) -> Cohort:
     """A few people, on one thread."""
     places = find_places(dataset, settings.stays, settings.places, settings.filters)
     found = [
-        (person, space_of(person.cloud, settings.centres)) for person in people_of(places, dataset.timezone)
+        (person, space_of(person.places, settings.centres)) for person in people_of(places, dataset.timezone)
     ]
     stays = places.records.drop(columns="weight").astype({"person": "str"})
     checks = [held_out.validate(*each) for each in found if validate]
@@ -105,18 +105,18 @@ def _stacked(people: list[dict[str, Any]]) -> pd.DataFrame:
 
 
 def _summary(person: Person, space: ActivitySpace) -> dict[str, Any]:
-    fit, cloud, params = space.best, space.cloud, space.params
+    fit, places, params = space.best, space.cloud, space.params
     return {
         "person": person.id,
         "k": space.k,
-        "places": len(cloud),
-        "radius_of_gyration_km": cloud.radius_km,
+        "places": len(places),
+        "radius_of_gyration_km": places.radius_km,
         "cover_score": fit.score,
         "confidence": confidence(person, space),
-        "cover_score_one_centre": (space.fits.get(1) or cloud.fit(1, params.trim, params.seed)).score,
-        "cover_score_plain_kmeans": cloud.fit(space.k, 1, params.seed).score,
+        "cover_score_one_centre": (space.fits.get(1) or places.fit(1, params.trim, params.seed)).score,
+        "cover_score_plain_kmeans": places.fit(space.k, 1, params.seed).score,
         "between_centres_km": fit.apart_km.sum() / (fit.k * (fit.k - 1)) if fit.k > 1 else np.nan,
-        "around_centres_km": np.sqrt(cloud.weight @ fit.distance_km**2),
+        "around_centres_km": np.sqrt(places.weight @ fit.distance_km**2),
         "far_share": space.far_share,
         "radius_with_far_trips_km": space.everywhere.radius_km,
         "records": len(person.weight),
@@ -124,8 +124,8 @@ def _summary(person: Person, space: ActivitySpace) -> dict[str, Any]:
         "coverage": person.coverage,
         "references": space.gaps.references,
         "weighed_by": person.weighed_by,
-        "home_lat": cloud.lat[0],
-        "home_lon": cloud.lon[0],
+        "home_lat": places.lat[0],
+        "home_lon": places.lon[0],
     }
 
 

@@ -11,7 +11,7 @@ from ..data.geo import Floats, unwrap
 from .cover import cover_score, radius_of_gyration_km
 from .kmeans import trimmed_kmeans
 from .random_numbers import subkey, uniform
-from .weighted_places import Cloud
+from .weighted_places import WeightedPlaces
 
 MOST_REFERENCES = 100
 BATCH = 10
@@ -78,11 +78,11 @@ def _settled(gaps: Gaps, seen: Floats) -> bool:
     return bool(np.all(np.abs(gaps.margins[deciding] - TIE) >= SETTLED_AT * error))
 
 
-def references(cloud: Cloud, seed: int, batch: int) -> Floats:
+def references(places: WeightedPlaces, seed: int, batch: int) -> Floats:
     """Ten sets of as many places as the person has, uniform in their bounding box, as unit vectors."""
-    lon = unwrap(cloud.lon, cloud.centre_of_mass[1])
-    box = np.radians([cloud.lat.min(), cloud.lat.max(), lon.min(), lon.max()])
-    return _strewn(box, len(cloud), subkey(subkey(seed, len(cloud)), batch))
+    lon = unwrap(places.lon, places.centre_of_mass[1])
+    box = np.radians([places.lat.min(), places.lat.max(), lon.min(), lon.max()])
+    return _strewn(box, len(places), subkey(subkey(seed, len(places)), batch))
 
 
 @kernel

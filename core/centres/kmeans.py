@@ -1,7 +1,7 @@
 """Trimmed k-means on the sphere.
 
 This is nearly all of the method's work, so it is written for SIMD. Places are float32 offsets from
-their centre of mass, in radii of gyration, and `cloud` holds them as four rows: x, y, z and weight.
+their centre of mass, in radii of gyration, and `points` holds them as four rows: x, y, z and weight.
 """
 
 import numpy as np
@@ -44,21 +44,21 @@ def _best_of_starts(
     best: Floats,
 ) -> None:
     count, k = len(weights), len(best)
-    cloud, middle, radius = _normalised(vectors, weights)
-    width = cloud.shape[1]
+    points, middle, radius = _normalised(vectors, weights)
+    width = points.shape[1]
     ranks, nearest = np.empty(width, int32), np.empty(width, float32)
     histogram = np.empty(k * BUCKETS, float32)
     buckets, heads, links = np.empty(width, uint32), np.empty(k * BUCKETS, uint32), np.empty(width, uint32)
     centres, lowest = np.empty((k, 3), float32), float32(1e30)
     for start in range(starts):
-        _draw_start(cloud, count, centres, subkey(key, start), spread, nearest)
+        _draw_start(points, count, centres, subkey(key, start), spread, nearest)
         for _ in range(MOST_STEPS):
-            rank_places(cloud, centres, ranks, buckets)
-            fill_buckets(cloud, count, buckets, histogram, heads, links)
+            rank_places(points, centres, ranks, buckets)
+            fill_buckets(points, count, buckets, histogram, heads, links)
             inertia = moved = float32(0)
             for centre in range(k):
-                edge, part = trim_boundary(cloud, ranks, histogram, heads, links, centre, trim)
-                squares, shift = move_to_kept_mean(cloud, ranks, centres, centre, edge, part)
+                edge, part = trim_boundary(points, ranks, histogram, heads, links, centre, trim)
+                squares, shift = move_to_kept_mean(points, ranks, centres, centre, edge, part)
                 inertia, moved = inertia + squares, max(moved, shift)
             if moved <= tolerance * tolerance:
                 break
@@ -89,28 +89,28 @@ def _normalised(vectors: Floats, weights: Floats) -> tuple[Array, Floats, float]
         for axis in range(3):
             variance += weights[place] * (vectors[place, axis] - middle[axis]) ** 2
     radius = np.sqrt(variance)
-    cloud = np.zeros((4, -(-count // PADDING) * PADDING), float32)
+    points = np.zeros((4, -(-count // PADDING) * PADDING), float32)
     for place in range(count):
-        cloud[3, place] = weights[place]
+        points[3, place] = weights[place]
         for axis in range(3):
-            cloud[axis, place] = (vectors[place, axis] - middle[axis]) / radius
-    return cloud, middle, radius
+            points[axis, place] = (vectors[place, axis] - middle[axis]) / radius
+    return points, middle, radius
 
 
 @vector_step
-def _draw_start(cloud: Array, count: int, centres: Array, key: int, spread: bool, nearest: Array) -> None:
+def _draw_start(points: Array, count: int, centres: Array, key: int, spread: bool, nearest: Array) -> None:
     """Put the centres on distinct places."""
-    width = cloud.shape[1]
+    width = points.shape[1]
     for place in range(width):
         nearest[place] = 1e12
     for centre in range(len(centres)):
         if spread:
             total = float32(0)
             for place in range(width):
-                total += cloud[3, place] * nearest[place]
+                total += points[3, place] * nearest[place]
             left, chosen = float32(uniform(key, centre) * total), 0
             while chosen < count - 1:
-                left -= cloud[3, chosen] * nearest[chosen]
+                left -= points[3, chosen] * nearest[chosen]
                 if left < 0:
                     break
                 chosen += 1
@@ -120,8 +120,8 @@ def _draw_start(cloud: Array, count: int, centres: Array, key: int, spread: bool
                 if nearest[chosen] > 0:
                     break
                 chosen = (chosen + 1) % count
-        x, y, z = cloud[0, chosen], cloud[1, chosen], cloud[2, chosen]
+        x, y, z = points[0, chosen], points[1, chosen], points[2, chosen]
         centres[centre, 0], centres[centre, 1], centres[centre, 2] = x, y, z
         for place in range(width):
-            dx, dy, dz = cloud[0, place] - x, cloud[1, place] - y, cloud[2, place] - z
+            dx, dy, dz = points[0, place] - x, points[1, place] - y, points[2, place] - z
             nearest[place] = min(nearest[place], dx * dx + dy * dy + dz * dz)

@@ -16,7 +16,7 @@ from ..stays.records import Weighting, hours, local_hours
 from ..wording import counted
 from .params import Settings
 from .space import ActivitySpace
-from .weighted_places import Cloud
+from .weighted_places import WeightedPlaces
 
 ENOUGH_PLACES, ENOUGH_RECORDS, ENOUGH_DAYS = 5, 20, 7
 
@@ -41,11 +41,11 @@ class Person:
         return "activity" if self.weighed_by == "weight" else self.weighed_by
 
     @cached_property
-    def cloud(self) -> Cloud:
+    def places(self) -> WeightedPlaces:
         return self.reweighed(self.weight)
 
-    def reweighed(self, weight: Floats) -> Cloud:
-        return Cloud.of(self.lat, self.lon, weight)
+    def reweighed(self, weight: Floats) -> WeightedPlaces:
+        return WeightedPlaces.of(self.lat, self.lon, weight)
 
     def without_far_trips(self, space: ActivitySpace) -> "Person":
         near = np.isin(self.lat + 1j * self.lon, space.cloud.lat + 1j * space.cloud.lon)
@@ -55,12 +55,12 @@ class Person:
     @property
     def only_totals(self) -> bool:
         """Whether the data has one total for each place, and so no records to resample or split."""
-        return self.clock is None and len(self.weight) < 1.2 * len(self.cloud)
+        return self.clock is None and len(self.weight) < 1.2 * len(self.places)
 
     @property
     def shortfall(self) -> str:
         """Why there is too little data to trust k*, or nothing."""
-        counts = [(len(self.cloud), ENOUGH_PLACES, "place")]
+        counts = [(len(self.places), ENOUGH_PLACES, "place")]
         if self.clock is not None:
             counts += [(len(self.weight), ENOUGH_RECORDS, "record"), (self.days, ENOUGH_DAYS, "day")]
         return ", ".join(counted(count, thing) for count, enough, thing in counts if count < enough)

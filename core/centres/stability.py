@@ -10,25 +10,27 @@ from ..data.geo import Ints
 from .params import CentreParams
 from .person import Person
 from .space import ActivitySpace, space_of
-from .weighted_places import Cloud
+from .weighted_places import WeightedPlaces
 
 TRIMS = np.arange(80, 101) / 100
 RESAMPLES = 40
 CLOSE_CALL = 0.02
 
 
-def k_across_trims(cloud: Cloud, params: CentreParams) -> pd.DataFrame:
+def k_across_trims(places: WeightedPlaces, params: CentreParams) -> pd.DataFrame:
     """trim, k: the paper's Figure S3 for one person."""
-    ks = map_threads(lambda trim: space_of(cloud, replace(params, trim=trim)).k, TRIMS.tolist())
+    ks = map_threads(lambda trim: space_of(places, replace(params, trim=trim)).k, TRIMS.tolist())
     return pd.DataFrame({"trim": TRIMS, "k": ks})
 
 
 def k_across_resamples(person: Person, params: CentreParams) -> Ints:
     """k* for each bootstrap resample of the person's records."""
     count = len(person.weight)
-    draws = np.random.default_rng(params.seed).multinomial(count, np.full(count, 1 / count), RESAMPLES)
+    resamples = np.random.default_rng(params.seed).multinomial(count, np.full(count, 1 / count), RESAMPLES)
     return np.array(
-        map_threads(lambda times: space_of(person.reweighed(person.weight * times), params).k, list(draws))
+        map_threads(
+            lambda times: space_of(person.reweighed(person.weight * times), params).k, list(resamples)
+        )
     )
 
 

@@ -24,14 +24,14 @@ END = 2**32 - 1
 
 
 @vector_step
-def rank_places(cloud: Array, centres: Array, ranks: Array, buckets: Array) -> None:
+def rank_places(points: Array, centres: Array, ranks: Array, buckets: Array) -> None:
     """Assign each place to its nearest centre, and give its rank and bucket."""
     for place in range(len(ranks)):
         ranks[place] = LAST_RANK
     for centre in range(len(centres)):
         x, y, z = centres[centre, 0], centres[centre, 1], centres[centre, 2]
         for place in range(len(ranks)):
-            dx, dy, dz = cloud[0, place] - x, cloud[1, place] - y, cloud[2, place] - z
+            dx, dy, dz = points[0, place] - x, points[1, place] - y, points[2, place] - z
             bits = float32(dx * dx + dy * dy + dz * dz).view(int32)
             # With the cluster in the lowest bits, one minimum finds both it and the distance.
             ranks[place] = min(ranks[place], int32(bits & -MOST_CENTRES | centre))
@@ -44,20 +44,20 @@ def rank_places(cloud: Array, centres: Array, ranks: Array, buckets: Array) -> N
 
 @vector_step
 def fill_buckets(
-    cloud: Array, count: int, buckets: Array, histogram: Array, heads: Array, links: Array
+    points: Array, count: int, buckets: Array, histogram: Array, heads: Array, links: Array
 ) -> None:
     """Each bucket's weight, and its places as a linked list."""
     for bucket in range(len(histogram)):
         histogram[bucket], heads[bucket] = 0, END
     for place in range(count):
         bucket = buckets[place]
-        histogram[bucket] += cloud[3, place]
+        histogram[bucket] += points[3, place]
         links[place], heads[bucket] = heads[bucket], place
 
 
 @vector_step
 def trim_boundary(
-    cloud: Array, ranks: Array, histogram: Array, heads: Array, links: Array, cluster: int, trim: float
+    points: Array, ranks: Array, histogram: Array, heads: Array, links: Array, cluster: int, trim: float
 ) -> tuple[Array, Array]:
     """The rank of a cluster's farthest kept place, and the part of its weight that is kept."""
     first, total, top = uint64(cluster * BUCKETS), float32(0), int32(0)
@@ -78,7 +78,7 @@ def trim_boundary(
         pivot, beyond, below, above, place = (low + high) >> 1, float32(0), low, high, heads[at]
         while place != END:
             if ranks[place] > pivot:
-                beyond, above = beyond + cloud[3, place], min(above, ranks[place])
+                beyond, above = beyond + points[3, place], min(above, ranks[place])
             else:
                 below = max(below, ranks[place])
             place = links[place]
@@ -91,7 +91,7 @@ def trim_boundary(
 
 @vector_step
 def move_to_kept_mean(
-    cloud: Array, ranks: Array, centres: Array, cluster: int, edge: Array, part: Array
+    points: Array, ranks: Array, centres: Array, cluster: int, edge: Array, part: Array
 ) -> tuple[Array, Array]:
     """Move one centre. Returns its kept places' inertia about it, and the squared move."""
     floor = int32(cluster << DISTANCE_BITS)
@@ -99,9 +99,9 @@ def move_to_kept_mean(
     for place in range(len(ranks)):
         rank = ranks[place]
         kept = float32(1) if (rank >= floor) & (rank < edge) else float32(0)
-        kept = (part if rank == edge else kept) * cloud[3, place]
+        kept = (part if rank == edge else kept) * points[3, place]
         mass += kept
-        x, y, z = x + kept * cloud[0, place], y + kept * cloud[1, place], z + kept * cloud[2, place]
+        x, y, z = x + kept * points[0, place], y + kept * points[1, place], z + kept * points[2, place]
         squares += kept * int32(rank << 4 & LAST_RANK).view(float32)
     shift = float32(0)
     if mass > 0:

@@ -10,15 +10,15 @@ from ..compute.parallel import Progress, map_threads
 from ..data.geo import from_plane
 from .params import CentreParams
 from .space import space_of
-from .weighted_places import Cloud
+from .weighted_places import WeightedPlaces
 
 
 def two_clouds(
     distance_km: float, variance: float, first_share: float = 0.5, places: int = 100, seed: int = 0
-) -> Cloud:
+) -> WeightedPlaces:
     east, north = np.random.default_rng(seed).normal(0, np.sqrt(variance), (2, places))
     east += np.where(np.arange(places) < round(first_share * places), -distance_km, distance_km) / 2
-    return Cloud.of(*from_plane(east, north, (0, 0)))
+    return WeightedPlaces.of(*from_plane(east, north, (0, 0)))
 
 
 def k_over_grid(

@@ -9,7 +9,7 @@ from ..data.geo import Floats, unit_vectors
 from .occupation import log_occupation
 from .person import ENOUGH_RECORDS, Person
 from .space import ActivitySpace
-from .weighted_places import Cloud, nearest_centre
+from .weighted_places import WeightedPlaces, nearest_centre
 
 REPEATS, TRAIN_SHARE, SIGNIFICANCE = 20, 0.8, 0.01
 LOGLIKS = [
@@ -29,7 +29,7 @@ def why_not_split(person: Person) -> str:
         return "the table has one total for each place, not the separate visits"
     if len(person.weight) < ENOUGH_RECORDS:
         return f"fewer than {ENOUGH_RECORDS} records"
-    return "only one place" if len(person.cloud) == 1 else ""
+    return "only one place" if len(person.places) == 1 else ""
 
 
 def held_out(person: Person, space: ActivitySpace) -> Floats:
@@ -52,8 +52,8 @@ def held_out(person: Person, space: ActivitySpace) -> Floats:
     return np.array(rows)
 
 
-def _entropy(cloud: Cloud, centres: Floats) -> float:
-    shares = np.bincount(nearest_centre(cloud.vectors, centres), cloud.weight)
+def _entropy(places: WeightedPlaces, centres: Floats) -> float:
+    shares = np.bincount(nearest_centre(places.vectors, centres), places.weight)
     return float(-shares[shares > 0] @ np.log(shares[shares > 0]))
 
 

@@ -18,7 +18,7 @@ AT_REST = 1e-7  # radii of gyration; below float32's resolution
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud:
+class WeightedPlaces:
     """Distinct places, heaviest first, with weights that sum to 1."""
 
     lat: Floats
@@ -26,7 +26,7 @@ class Cloud:
     weight: Floats
 
     @classmethod
-    def of(cls, lat: ArrayLike, lon: ArrayLike, weight: ArrayLike = 1.0) -> "Cloud":
+    def of(cls, lat: ArrayLike, lon: ArrayLike, weight: ArrayLike = 1.0) -> "WeightedPlaces":
         """From positions in any order; a repeated one is merged."""
         lats, lons, weights = np.broadcast_arrays(
             *(np.atleast_1d(np.asarray(each, float)) for each in (lat, lon, weight))
@@ -49,8 +49,8 @@ class Cloud:
     def __len__(self) -> int:
         return len(self.weight)
 
-    def only(self, keep: np.ndarray) -> "Cloud":
-        return Cloud(self.lat[keep], self.lon[keep], self.weight[keep] / self.weight[keep].sum())
+    def only(self, keep: np.ndarray) -> "WeightedPlaces":
+        return WeightedPlaces(self.lat[keep], self.lon[keep], self.weight[keep] / self.weight[keep].sum())
 
     @cached_property
     def vectors(self) -> Floats:
@@ -80,9 +80,9 @@ class Cloud:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """k centres of a cloud, numbered from 0 by the share of weight nearest to them."""
+    """k centres of one person's places, numbered from 0 by the share of weight nearest to them."""
 
-    cloud: Cloud
+    places: WeightedPlaces
     trim: float
     _found: Floats
 
@@ -92,16 +92,16 @@ class Fit:
 
     @cached_property
     def score(self) -> float:
-        return cover_score(self.cloud.vectors, self.cloud.weight, self._found, self.cloud.radius_km)
+        return cover_score(self.places.vectors, self.places.weight, self._found, self.places.radius_km)
 
     @property
     def radius_km(self) -> float:
         """r_k = r_g/√k: together the circles have the area of the circle of gyration."""
-        return self.cloud.radius_km / np.sqrt(self.k)
+        return self.places.radius_km / np.sqrt(self.k)
 
     @cached_property
     def vectors(self) -> Floats:
-        held = np.bincount(nearest_centre(self.cloud.vectors, self._found), self.cloud.weight, self.k)
+        held = np.bincount(nearest_centre(self.places.vectors, self._found), self.places.weight, self.k)
         return self._found[np.argsort(-held, kind="stable")]
 
     @cached_property
@@ -111,21 +111,21 @@ class Fit:
     @cached_property
     def nearest(self) -> Ints:
         """Each place's centre."""
-        return nearest_centre(self.cloud.vectors, self.vectors)
+        return nearest_centre(self.places.vectors, self.vectors)
 
     @cached_property
     def distance_km(self) -> Floats:
         """From each place to its centre."""
-        return arc_km(self.cloud.vectors, self.vectors[self.nearest])
+        return arc_km(self.places.vectors, self.vectors[self.nearest])
 
     @cached_property
     def shares(self) -> np.ndarray:
-        return np.bincount(self.nearest, self.cloud.weight, self.k)
+        return np.bincount(self.nearest, self.places.weight, self.k)
 
     @property
     def spread_km(self) -> Floats:
         """For each centre, the root mean square distance of its places."""
-        squares = np.bincount(self.nearest, self.cloud.weight * self.distance_km**2, self.k)
+        squares = np.bincount(self.nearest, self.places.weight * self.distance_km**2, self.k)
         return np.sqrt(squares / np.maximum(self.shares, 1e-300))
 
     @property
@@ -138,7 +138,7 @@ class Fit:
         """The places that lie wholly beyond the share t of their centre's weight."""
         order = np.lexsort((self.distance_km, self.nearest))
         before = np.empty(len(order))
-        before[order] = np.cumsum(self.cloud.weight[order]) - self.cloud.weight[order]
+        before[order] = np.cumsum(self.places.weight[order]) - self.places.weight[order]
         before -= (np.cumsum(self.shares) - self.shares)[self.nearest]
         return (before >= self.trim * self.shares[self.nearest]) & (self.trim < 1)
 
@@ -146,7 +146,7 @@ class Fit:
         """T(A): the share of weight within the circles, when they have A times their full area."""
         order = np.argsort(self.distance_km)
         reach = self.radius_km * np.sqrt(np.asarray(area, float)) + 1e-6
-        return np.append(0, np.cumsum(self.cloud.weight[order]))[
+        return np.append(0, np.cumsum(self.places.weight[order]))[
             np.searchsorted(self.distance_km[order], reach, "right")
         ]
 

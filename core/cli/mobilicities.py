@@ -57,27 +57,27 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         with progress_bar("Finding trips") as advance:
             study.trips(dataset, advance)
-    atlas = study.atlas(dataset)
+    model = study.atlas(dataset)
     if arguments.survey:
         low, high = arguments.survey
         with progress_bar("Surveying ranks") as advance:
             study.run_survey(dataset, low, high, advance)
 
-    people = dict(funnel(atlas.travel, atlas.matrix).itertuples(index=False))
+    people = dict(funnel(model.travel, model.matrix).itertuples(index=False))
     record = {name: asdict(params) for name, params in settings.items()} | {
-        "timezone": atlas.travel.timezone,
+        "timezone": model.travel.timezone,
         "people": people,
-        "events": event_counts(atlas.travel, atlas.matrix),
-        "moves_in_silence": int(atlas.travel.people["unseen_moves"].sum()),
-        "relative_error": atlas.factors.relative_error,
+        "events": event_counts(model.travel, model.matrix),
+        "moves_in_silence": int(model.travel.people["unseen_moves"].sum()),
+        "relative_error": model.factors.relative_error,
     }
     tables = export_tables(study, dataset)
     write_results(arguments.out, "mobilicities", tables, record, inputs=input_paths(arguments))
     print("People: " + ", ".join(f"{count:,} {stage.lower()}" for stage, count in people.items()) + ".")
-    print(f"Wrote {len(atlas.travel.trips):,} trips and {atlas.rank} mobilicities to {arguments.out}.")
+    print(f"Wrote {len(model.travel.trips):,} trips and {model.rank} mobilicities to {arguments.out}.")
     print("trips.csv and memberships.csv hold individual data.")
     if survey := study.survey:
         print(f"Suggested rank: {survey.suggestion}{'' if survey.is_stable else ', though none is stable'}.")
-    if atlas.sparse_warning:
-        print(atlas.sparse_warning, file=sys.stderr)
+    if model.sparse_warning:
+        print(model.sparse_warning, file=sys.stderr)
     save_if_asked(arguments, dataset=dataset, mobilicities=study)

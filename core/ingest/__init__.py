@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..data.dataset import Dataset
-from .batches import Intake, RowCounter
+from .batches import BatchReader, RowCounter
 from .extras import dropped_note, read_layer, read_table
 from .limits import NeedsSetting
 from .params import ReadParams
@@ -25,4 +25,4 @@ def read(
     """
     params = ReadParams(**{name: value for name, value in settings.items() if value is not None})
     with tempfile.TemporaryDirectory(prefix="mobilens-") as scratch:
-        return whole(Intake(inputs, towers, params, Path(scratch), on_rows))
+        return whole(BatchReader(inputs, towers, params, Path(scratch), on_rows))

@@ -16,7 +16,7 @@ from ..errors import MobilensError
 from .clean.checks import Context
 from .infer.plan import Plan, layout_of, make_plan
 from .infer.recognise import TOWER_KEY
-from .limits import NeedsSetting, reading
+from .limits import NeedsSetting, parsing
 from .params import AUTO, ReadParams
 from .parse.convert import Batch, convert
 from .parse.timezones import zone_at
@@ -30,7 +30,7 @@ RowCounter = Callable[[int], object]
 """Told the size of each batch as it is read; how many there will be is not known."""
 
 
-class Intake:
+class BatchReader:
     """Settles how the inputs are read. Take all `batches()`, and then the `context()`."""
 
     def __init__(
@@ -64,7 +64,7 @@ class Intake:
         plans, refusals = [], []
         for source in sources:
             try:
-                with reading(source.name):
+                with parsing(source.name):
                     plans.append(make_plan(source, self.params, has_towers, self.tally))
             except NeedsSetting as error:
                 if error.setting != "columns" or source.first.file.named_by_user:
@@ -100,7 +100,7 @@ class Intake:
             if not unplaced:
                 self.tally.note(f"Not read: {source.name}, because no table here needs a tower table.")
                 continue
-            with reading(source.name):
+            with parsing(source.name):
                 roles = tower_roles(source, unplaced[0].roles["tower"])
                 for role in TOWER_KEY[:3]:  # a key has only the parts that both tables give
                     if role not in roles or any(role not in plan.roles for plan in unplaced):
@@ -133,7 +133,7 @@ class Intake:
                 yield self._noted(waiting.popleft().result())
 
     def _convert(self, cells: pa.Table, plan: Plan) -> Batch:
-        with reading(plan.source.name):
+        with parsing(plan.source.name):
             return convert(cells, plan, self.params)
 
     def _noted(self, batch: Batch) -> pa.Table:

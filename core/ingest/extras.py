@@ -15,7 +15,7 @@ from ..errors import MobilensError
 from ..wording import counted
 from .infer.plan import checked_crs
 from .infer.recognise import POSITION, by_name, settle_position
-from .limits import NeedsSetting, reading
+from .limits import NeedsSetting, parsing
 from .params import ReadParams
 from .parse.positions import check_degrees, faults, positions, shapes_in, to_degrees, wrapped
 from .parse.values import flat, identifiers, is_blank, is_numeric, matches, numbers, text
@@ -37,7 +37,7 @@ def _opened(path: Input, params: ReadParams) -> Iterator[tuple[Source, pa.Table]
             names = [each.first.file.plain_name.stem for each in sources]
             raise NeedsSetting(f"The input holds several tables: {', '.join(names)}.", "layer", "NAME", names)
         source = (named or sources)[0]
-        with reading(source.name):
+        with parsing(source.name):
             batches = list(source.batches(source.columns, tally))
             for reason, count in tally.report.dropped.items():
                 raise MobilensError(f"{source.name} has rows with {reason}: {count:,}.")

@@ -49,7 +49,7 @@ def check_unpacked(unpacked: int, packed: int, name: str) -> None:
 
 
 @contextmanager
-def reading(name: str) -> Iterator[None]:
+def parsing(name: str) -> Iterator[None]:
     """Parsers fail on damaged files in more ways than they document; all of them become one message."""
     try:
         yield

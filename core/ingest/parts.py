@@ -15,8 +15,8 @@ from ..compute.parallel import THREADS, Progress
 from ..data.dataset import Dataset
 from ..data.import_report import ImportReport
 from ..errors import MobilensError
-from .batches import Intake, RowCounter
-from .clean.checks import Context, finish
+from .batches import BatchReader, RowCounter
+from .clean.checks import Context, clean_rows
 from .params import ReadParams
 from .parse.hashing import hashes
 from .readers.sources import Input
@@ -44,7 +44,7 @@ class Part:
         with pa.OSFile(str(self.path)) as stream:
             while stream.tell() < stream.size():
                 batches.append(pa.ipc.open_stream(stream).read_all())
-        return finish(batches, self.context)
+        return clean_rows(batches, self.context)
 
 
 def map_people(
@@ -64,35 +64,35 @@ def map_people(
         raise MobilensError(f"The number of parts must be from 1 to 100,000, not {parts}.")
     with tempfile.TemporaryDirectory(prefix="mobilens-", dir=scratch) as name:
         folder = Path(name).resolve()
-        intake = Intake(inputs, towers, params or ReadParams(), folder, on_rows)
-        needed = -(-intake.size // PART_BYTES)
+        reader = BatchReader(inputs, towers, params or ReadParams(), folder, on_rows)
+        needed = -(-reader.size // PART_BYTES)
         count = parts or (max(needed, 8) if scheduler else needed if needed > 3 else 1)
         if count == 1 and not scheduler:
-            dataset = whole(intake)
+            dataset = whole(reader)
             return [work(dataset)], dataset.report or ImportReport()
-        outcomes = map_parts(work, split(intake, count, folder), scheduler, progress)
+        outcomes = map_parts(work, split(reader, count, folder), scheduler, progress)
     results = [result for found, _ in outcomes for result in found]
     report = sum((each for _, each in outcomes), ImportReport())
     if not results:
-        raise intake.nothing_usable(report)
-    return results, intake.tally.report + report
+        raise reader.nothing_usable(report)
+    return results, reader.tally.report + report
 
 
-def whole(intake: Intake) -> Dataset:
-    batches = list(intake.batches())
-    dataset, report = finish(batches, intake.context())
+def whole(reader: BatchReader) -> Dataset:
+    batches = list(reader.batches())
+    dataset, report = clean_rows(batches, reader.context())
     if dataset is None:
-        raise intake.nothing_usable(report)
-    return replace(dataset, report=intake.tally.report + report)
+        raise reader.nothing_usable(report)
+    return replace(dataset, report=reader.tally.report + report)
 
 
-def split(intake: Intake, count: int, folder: Path) -> list[Part]:
+def split(reader: BatchReader, count: int, folder: Path) -> list[Part]:
     paths = [folder / f"part-{number}.arrows" for number in range(count)]
-    for batch in intake.batches():
+    for batch in reader.batches():
         for number, rows in _by_part(batch, count):
             with paths[number].open("ab") as file, pa.ipc.new_stream(file, rows.schema) as stream:
                 stream.write_table(rows)
-    context, paths = intake.context(), [path for path in paths if path.exists()]
+    context, paths = reader.context(), [path for path in paths if path.exists()]
     if context.kind == "fixes" and context.may_be_check_ins and paths:  # one part decides for all
         largest, _ = Part(max(paths, key=lambda path: path.stat().st_size), context).load()
         context = replace(context, kind=largest.kind if largest else "fixes", may_be_check_ins=False)

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from .matching import cosines, pair_up
-from .model import Atlas
+from .model import MobilicityModel
 
 
-def matched(first: Atlas, second: Atlas) -> pd.DataFrame:
-    """One-to-one pairs: first, second, their cosine, and the share of its atlas's people that each leads."""
+def matched(first: MobilicityModel, second: MobilicityModel) -> pd.DataFrame:
+    """One-to-one pairs: first, second, their cosine, and the share of its model's people that each leads."""
     likeness = cosines(first.weights, second.weights)
     left, right = pair_up(likeness)
     return pd.DataFrame(
@@ -25,10 +25,10 @@ def matched(first: Atlas, second: Atlas) -> pd.DataFrame:
     )
 
 
-def lineage(atlases: Sequence[Atlas]) -> pd.DataFrame:
+def lineage(models: Sequence[MobilicityModel]) -> pd.DataFrame:
     """How people's main mobilicity passes from each rank to the next: rank, source, target and people."""
     tables = []
-    for lower, higher in pairwise(atlases):
+    for lower, higher in pairwise(models):
         both = (lower.main >= 0) & (higher.main >= 0)
         counts = np.bincount(lower.main[both] * higher.rank + higher.main[both])
         source, target = np.divmod(np.flatnonzero(counts), higher.rank)

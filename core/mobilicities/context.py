@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..data.geo import mean_position
 from ..data.layers import ContextLayer
-from .model import Atlas
+from .model import MobilicityModel
 
 NEAR_M = 250
 RESAMPLES = 400
@@ -50,35 +50,35 @@ def split_layer(features: gpd.GeoDataFrame, column: str) -> dict[str, gpd.GeoDat
     return {str(value): group for value, group in features.groupby(features[column].astype("str"))}
 
 
-def associations(atlas: Atlas, labels: Mapping[str, Mask]) -> pd.DataFrame:
+def associations(model: MobilicityModel, labels: Mapping[str, Mask]) -> pd.DataFrame:
     """Each label's mean tower weight in each mobilicity.
 
     `lift` is that mean as a multiple of the mean over all towers, and `low` to `high` its 95% bootstrap
     interval over the label's towers. A label with no tower has no rows.
     """
-    kept = atlas.matrix.kept_towers
+    kept = model.matrix.kept_towers
     tables = [pd.DataFrame(columns=["label", "mobilicity", "towers", "mean_weight", "lift", "low", "high"])]
     for label, near in labels.items():
-        lifts = atlas.weights[:, near & kept].T * kept.sum()
+        lifts = model.weights[:, near & kept].T * kept.sum()
         if not (count := len(lifts)):
             continue
-        rng = np.random.default_rng(atlas.factors.params.seed)
+        rng = np.random.default_rng(model.factors.params.seed)
         means = [
             np.bincount(rng.integers(count, size=count), minlength=count) @ lifts for _ in range(RESAMPLES)
         ]
         low, high = np.quantile(means, [0.025, 0.975], axis=0) / count
         mean = lifts.mean(axis=0)
-        columns = label, np.arange(atlas.rank) + 1, count, mean / kept.sum(), mean, low, high
+        columns = label, np.arange(model.rank) + 1, count, mean / kept.sum(), mean, low, high
         tables.append(pd.DataFrame(dict(zip(tables[0].columns, columns, strict=True))))
     return pd.concat(tables[1:] or tables, ignore_index=True)
 
 
-def zone_profiles(atlas: Atlas, zones: ContextLayer, column: str) -> pd.DataFrame:
+def zone_profiles(model: MobilicityModel, zones: ContextLayer, column: str) -> pd.DataFrame:
     """A zone attribute over each mobilicity's towers, by their weight.
 
     Columns: mobilicity, mean, p10, p25, p50, p75, p90, and `covered`, the weight in zones with a value.
     """
-    zone = zones.containing(atlas.towers["lat"], atlas.towers["lon"])
+    zone = zones.containing(model.towers["lat"], model.towers["lon"])
     values = np.append(zones.features[column].to_numpy(float, na_value=np.nan), np.nan)[zone]
     known, percents = np.isfinite(values), np.array([10, 25, 50, 75, 90])
     rows = [
@@ -88,7 +88,7 @@ def zone_profiles(atlas: Atlas, zones: ContextLayer, column: str) -> pd.DataFram
             *np.percentile(values[known], percents, weights=weights, method="inverted_cdf"),
             weights.sum(),
         )
-        for mobilicity, weights in enumerate(atlas.weights[:, known], 1)
+        for mobilicity, weights in enumerate(model.weights[:, known], 1)
         if weights.sum() > 0
     ]
     return pd.DataFrame(rows, columns=["mobilicity", "mean", *(f"p{each}" for each in percents), "covered"])

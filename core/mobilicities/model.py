@@ -22,7 +22,7 @@ COMPASS = ("East", "North-east", "North", "North-west", "West", "South-west", "S
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Atlas:
+class MobilicityModel:
     """Mobilicities count from 0 here, and from 1 in labels and tables."""
 
     travel: Travel
@@ -100,14 +100,14 @@ class Atlas:
         everyone = (self.matrix.tower_shares + 1e-12) * town
         plane = np.column_stack(to_plane(lat, lon, mean_position(lat, lon, everyone)))
         squares, middles = (plane**2).sum(axis=1), weights @ plane
-        city = np.sqrt(np.average(squares, weights=everyone))
+        radius = np.sqrt(np.average(squares, weights=everyone))
         offsets = np.linalg.norm(middles, axis=1)
         spreads = np.sqrt(np.maximum(weights @ squares - offsets**2, 0))
         bearings = np.rint(np.arctan2(middles[:, 1], middles[:, 0]) / (np.pi / 4)).astype(int)
-        sides = np.where(offsets <= 0.3 * city, "Centre", np.array(COMPASS)[bearings]).tolist()
+        sides = np.where(offsets <= 0.3 * radius, "Centre", np.array(COMPASS)[bearings]).tolist()
         return [
             f"Across the {side.lower()}" if wide else side
-            for side, wide in zip(sides, spreads > 0.5 * city, strict=True)
+            for side, wide in zip(sides, spreads > 0.5 * radius, strict=True)
         ]
 
     def name(self, mobilicity: int) -> str:

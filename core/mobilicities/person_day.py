@@ -10,7 +10,7 @@ from ..data.subsets import one_person
 from ..errors import MobilensError
 from .grid import as_events, grid_for
 from .params import GridParams, TripParams
-from .segments import CLASSES, Rules, Work, classes, read_day
+from .segments import CLASSES, Rules, Work, classes, segment_day
 from .towers import sites_of
 from .trips import MINUTE, day_windows
 
@@ -35,7 +35,7 @@ def days_of(log: Dataset, person: str, params: TripParams) -> dict[str, slice]:
     return {date: slice(first, end) for date, first, end in spans if end > first}
 
 
-def read_person_day(
+def segment_person_day(
     dataset: Dataset, person: str, date: str, params: TripParams, grid: GridParams | None = None
 ) -> PersonDay:
     """The same detection as `detect_trips`, with each event's class and the simplified line."""
@@ -47,7 +47,7 @@ def read_person_day(
     rows = log.rows.iloc[span]
     times, towers = microseconds(rows["time"]), codes(rows["tower"])
     sites, work = sites_of(log.towers, params.hop_km, grid)[towers], Work.sized(len(rows))
-    count, unseen = read_day((times - times[0]) / MINUTE, sites, Rules.of(params), work)
+    count, unseen = segment_day((times - times[0]) / MINUTE, sites, Rules.of(params), work)
     trip = np.zeros(len(rows), int)
     for number, (first, last, *_) in enumerate(work.trips[:count], 1):
         trip[first : last + 1] = number

@@ -11,35 +11,37 @@ from ..data.dataset import codes
 from ..data.geo import Floats, Ints
 from .activity import WEEKDAYS
 from .factors import Singles
-from .model import Atlas
+from .model import MobilicityModel
 
 NOTABLE = 0.02
 """A tower below this fraction of a mobilicity's heaviest is too slight to be called distinctive."""
 
 
-def top_towers(atlas: Atlas, mobilicity: int, distinctive: float = 0.0, count: int = 15) -> pd.DataFrame:
+def top_towers(
+    model: MobilicityModel, mobilicity: int, distinctive: float = 0.0, count: int = 15
+) -> pd.DataFrame:
     """Towers by relevance (Sievert and Shirley 2014, with λ = 1 − `distinctive`).
 
     relevance = λ log w + (1 − λ) log(w ÷ the tower's share of all travel)
     """
-    weights = atlas.weights[mobilicity]
-    rows = np.flatnonzero((weights > NOTABLE * weights.max()) & (atlas.matrix.tower_shares > 0))
-    overall = atlas.traffic.sum(axis=0)[rows] / atlas.traffic.sum()
+    weights = model.weights[mobilicity]
+    rows = np.flatnonzero((weights > NOTABLE * weights.max()) & (model.matrix.tower_shares > 0))
+    overall = model.traffic.sum(axis=0)[rows] / model.traffic.sum()
     relevance = np.log(weights[rows]) - distinctive * np.log(overall)
     rows = rows[np.lexsort((-weights[rows], -relevance.round(6)))[:count]]
-    return atlas.towers.iloc[rows][["tower", "lat", "lon"]].assign(
-        name=atlas.travel.tower_names.iloc[rows],
+    return model.towers.iloc[rows][["tower", "lat", "lon"]].assign(
+        name=model.travel.tower_names.iloc[rows],
         weight=weights[rows],
-        share=atlas.traffic[mobilicity, rows] / atlas.traffic[:, rows].sum(axis=0),
-        people=atlas.tower_members[mobilicity, rows],
+        share=model.traffic[mobilicity, rows] / model.traffic[:, rows].sum(axis=0),
+        people=model.tower_members[mobilicity, rows],
     )
 
 
-def tower_mix(atlas: Atlas, row: int) -> pd.DataFrame:
+def tower_mix(model: MobilicityModel, row: int) -> pd.DataFrame:
     """Each mobilicity's share of the travel at the tower in this row of the tower table."""
-    traffic = atlas.traffic[:, row]
+    traffic = model.traffic[:, row]
     shares = traffic / max(traffic.sum(), 1e-30)
-    table = {"mobilicity": np.arange(atlas.rank) + 1, "share": shares, "people": atlas.tower_members[:, row]}
+    table = {"mobilicity": np.arange(model.rank) + 1, "share": shares, "people": model.tower_members[:, row]}
     return pd.DataFrame(table)[shares >= 0.005]
 
 
@@ -55,25 +57,25 @@ def _likeliest(rows: Ints, towers: Ints, memberships: Singles, weights: Floats) 
     return found
 
 
-def time_profiles(atlas: Atlas) -> tuple[pd.DataFrame, pd.DataFrame]:
+def time_profiles(model: MobilicityModel) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Waypoints by local hour and by day of the week, each given to the mobilicity that best explains it.
 
     Both have mobilicity, hour or day, waypoints, people, and `share` of the mobilicity's waypoints.
     A day's share allows for how often the log holds that day.
     """
-    travel, matrix = atlas.travel, atlas.matrix
+    travel, matrix = model.travel, model.matrix
     person, tower = (travel.waypoints[column][matrix.used] for column in ("person", "tower"))
     rows, by_tower = (
         np.arange(len(matrix.people)).repeat(matrix.counts),
-        np.ascontiguousarray(atlas.weights.T),
+        np.ascontiguousarray(model.weights.T),
     )
-    mobilicity = _likeliest(rows, codes(tower).astype(np.int64), atlas.shares, by_tower)
+    mobilicity = _likeliest(rows, codes(tower).astype(np.int64), model.shares, by_tower)
 
     def profile(name: str, values: Any, which: Ints, occurrences: Any = 1) -> pd.DataFrame:
-        waypoints, people = count_by(person, mobilicity * len(values) + which, atlas.rank * len(values))
-        rates = waypoints.reshape(atlas.rank, -1) / np.maximum(occurrences, 1)
+        waypoints, people = count_by(person, mobilicity * len(values) + which, model.rank * len(values))
+        rates = waypoints.reshape(model.rank, -1) / np.maximum(occurrences, 1)
         shares = rates / np.maximum(rates.sum(axis=1, keepdims=True), 1e-30)
-        index = pd.MultiIndex.from_product([range(1, atlas.rank + 1), values], names=["mobilicity", name])
+        index = pd.MultiIndex.from_product([range(1, model.rank + 1), values], names=["mobilicity", name])
         return pd.DataFrame(
             {"waypoints": waypoints, "people": people, "share": shares.ravel()}, index
         ).reset_index()
@@ -83,40 +85,40 @@ def time_profiles(atlas: Atlas) -> tuple[pd.DataFrame, pd.DataFrame]:
     return profile("hour", range(24), hour), profile("day", WEEKDAYS, day, days_held)
 
 
-def people_bands(atlas: Atlas, least: int = 10, most_bands: int = 160) -> pd.DataFrame:
+def people_bands(model: MobilicityModel, least: int = 10, most_bands: int = 160) -> pd.DataFrame:
     """People sorted by main mobilicity and by how much of them it holds, averaged in bands (Figure 7).
 
     Columns: first and last (places in that order), people, mobilicity and share.
     """
-    size = max(least, len(atlas.main) // most_bands)
+    size = max(least, len(model.main) // most_bands)
     bands = []
-    for main in np.flatnonzero(atlas.led):
-        shares = atlas.shares[atlas.main == main]
+    for main in np.flatnonzero(model.led):
+        shares = model.shares[model.main == main]
         bands += np.array_split(shares[np.argsort(-shares[:, main])], max(len(shares) // size, 1))
     people = np.array([len(band) for band in bands], np.int64)
     table = pd.DataFrame({"first": people.cumsum() - people, "last": people.cumsum(), "people": people})
-    return table.loc[table.index.repeat(atlas.rank)].assign(
-        mobilicity=np.tile(np.arange(atlas.rank) + 1, len(bands)),
+    return table.loc[table.index.repeat(model.rank)].assign(
+        mobilicity=np.tile(np.arange(model.rank) + 1, len(bands)),
         share=np.ravel([band.mean(axis=0, dtype=float) for band in bands]),
     )
 
 
-def shared_people(atlas: Atlas) -> pd.DataFrame:
+def shared_people(model: MobilicityModel) -> pd.DataFrame:
     """For each mobilicity and each `other`: the people that it leads who also belong to the other."""
-    both = np.array([atlas.members[atlas.main == main].sum(axis=0) for main in range(atlas.rank)], np.int64)
-    main, other = np.nonzero(~np.eye(atlas.rank, dtype=bool))
+    both = np.array([model.members[model.main == main].sum(axis=0) for main in range(model.rank)], np.int64)
+    main, other = np.nonzero(~np.eye(model.rank, dtype=bool))
     people = both[main, other]
-    share = people / np.maximum(atlas.led[main], 1)
+    share = people / np.maximum(model.led[main], 1)
     return pd.DataFrame({"mobilicity": main + 1, "other": other + 1, "people": people, "share": share})
 
 
-def activity_spaces(atlas: Atlas, people: pd.DataFrame) -> pd.DataFrame:
+def activity_spaces(model: MobilicityModel, people: pd.DataFrame) -> pd.DataFrame:
     """The polycentric share, with its Wilson 95% interval, and the median radius of those each one leads.
 
     `people` is a cohort's table: person, k and radius_of_gyration_km.
     """
-    ids = atlas.travel.people["person"].iloc[atlas.matrix.people]
-    main = pd.DataFrame({"person": ids.astype("str"), "mobilicity": atlas.main + 1})[atlas.main >= 0]
+    ids = model.travel.people["person"].iloc[model.matrix.people]
+    main = pd.DataFrame({"person": ids.astype("str"), "mobilicity": model.main + 1})[model.main >= 0]
     joined = main.merge(people.astype({"person": "str"}), on="person")
     rows = []
     for mobilicity, group in joined.groupby("mobilicity"):

@@ -133,7 +133,7 @@ def _add_outing(
 
 
 @kernel
-def read_day(minutes: Floats, sites: Floats, rules: Rules, work: Work) -> tuple[int, int]:
+def segment_day(minutes: Floats, sites: Floats, rules: Rules, work: Work) -> tuple[int, int]:
     """Fill in `work` for a day's events. Returns the number of trips, and of moves made in silence."""
     events, km, corner = len(minutes), work.km, work.corner
     visits = find_visits(minutes, sites, rules.silence, work.starts, work.visits)

@@ -11,7 +11,7 @@ from ..errors import MobilensError
 from .factors import Factors, factorise
 from .matching import Name, footprint, match_colours, match_names
 from .matrix import Matrix, waypoints_matrix
-from .model import Atlas
+from .model import MobilicityModel
 from .params import FactorParams, GridParams, MatrixParams, TripParams, describe
 from .survey import Survey, survey_ranks
 from .travel import Travel
@@ -45,7 +45,7 @@ class MobilicitiesStudy:
         return {}
 
     @cached_property
-    def _atlases(self) -> dict[Fit, Atlas]:
+    def _models(self) -> dict[Fit, MobilicityModel]:
         return {}
 
     @property
@@ -60,7 +60,7 @@ class MobilicitiesStudy:
                 raise MobilensError("Detecting trips again needs the log, which is not loaded.")
             travel = detect_trips(dataset, self.trip_params, self.grid_params, progress)
             self._matrices.clear()
-            self._atlases.clear()
+            self._models.clear()
             self.fits, self.last_survey, self.travel = [], None, travel
         return self.travel
 
@@ -71,7 +71,9 @@ class MobilicitiesStudy:
             self._matrices[params] = waypoints_matrix(travel, params)
         return self._matrices[params]
 
-    def atlas(self, dataset: Dataset | None, *, rank: int | None = None, period: str | None = None) -> Atlas:
+    def atlas(
+        self, dataset: Dataset | None, *, rank: int | None = None, period: str | None = None
+    ) -> MobilicityModel:
         """The mobilicities of the current settings, or of another rank or period."""
         travel, matrix = self.trips(dataset), self.matrix(dataset, period)
         params = replace(self.factor_params, rank=rank or self.factor_params.rank)
@@ -84,14 +86,14 @@ class MobilicitiesStudy:
             factors = factorise(matrix, params)
             fit = Fit(factors, match_colours(towers, factors.weights, self.palette))
         self.fits = [*(each for each in self.fits if each is not fit), fit][-HELD_FITS:]
-        if fit not in self._atlases:
+        if fit not in self._models:
             names = match_names(towers, fit.factors.weights, self.names)
-            self._atlases[fit] = Atlas(
+            self._models[fit] = MobilicityModel(
                 travel=travel, matrix=matrix, factors=fit.factors, colours=fit.colours, names=names
             )
-        for dropped in self._atlases.keys() - self.fits:
-            del self._atlases[dropped]
-        return self._atlases[fit]
+        for dropped in self._models.keys() - self.fits:
+            del self._models[dropped]
+        return self._models[fit]
 
     @property
     def survey(self) -> Survey | None:
@@ -106,12 +108,12 @@ class MobilicitiesStudy:
         self.last_survey = survey_ranks(self.matrix(dataset), low, high, self.factor_params.seed, progress)
         return self.last_survey
 
-    def set_name(self, atlas: Atlas, mobilicity: int, name: str, note: str = "") -> None:
+    def set_name(self, model: MobilicityModel, mobilicity: int, name: str, note: str = "") -> None:
         """Name and annotate a mobilicity. A name stays tied to the towers that it was first given to."""
         name, note = name.strip(), note.strip()
-        towers = pd.Index(atlas.towers["tower"])
-        known = match_names(towers, atlas.weights, self.names).get(mobilicity)
-        self._atlases.clear()
+        towers = pd.Index(model.towers["tower"])
+        known = match_names(towers, model.weights, self.names).get(mobilicity)
+        self._models.clear()
         if known:
             self.names.remove(known[0])
         if not name and not note:
@@ -119,12 +121,12 @@ class MobilicitiesStudy:
         if known:
             self.names.append(replace(known[0], name=name, note=note))
         else:
-            shape, period = footprint(towers, atlas.weights[mobilicity]), atlas.matrix.params.period
-            self.names.append(Name(name=name, note=note, rank=atlas.rank, period=period, footprint=shape))
+            shape, period = footprint(towers, model.weights[mobilicity]), model.matrix.params.period
+            self.names.append(Name(name=name, note=note, rank=model.rank, period=period, footprint=shape))
 
-    def absent_names(self, atlas: Atlas) -> list[Name]:
-        """Names that are kept, but that nothing in this atlas is close to."""
-        shown = [name for name, _ in atlas.names.values()]
+    def absent_names(self, model: MobilicityModel) -> list[Name]:
+        """Names that are kept, but that nothing in this model is close to."""
+        shown = [name for name, _ in model.names.values()]
         return [name for name in self.names if name not in shown]
 
     def describe(self) -> str:

@@ -12,7 +12,7 @@ from ..data.dataset import Dataset, codes, instants, microseconds, person_offset
 from ..data.geo import Floats, Ints
 from .grid import as_events, grid_for
 from .params import GridParams, TripParams
-from .segments import Rules, Work, read_day
+from .segments import Rules, Work, segment_day
 from .towers import sites_of
 from .travel import Travel
 
@@ -61,7 +61,7 @@ def _person_days(times: Ints, offsets: Ints, opens: Ints, closes: Ints) -> Ints:
 
 
 @kernel
-def _read_days(
+def _segment_days(
     times: Ints, towers: Any, all_sites: Floats, days: Ints, rules: Rules, work: Work
 ) -> tuple[Ints, Floats, Ints, Ints]:
     """Trips, as in `Work`, and their lengths; unseen moves of each day; people seen by each tower."""
@@ -79,7 +79,7 @@ def _read_days(
                 sites[event, column] = all_sites[tower, column]
             seen_by[tower] += last_seen[tower] != person
             last_seen[tower] = person
-        found, unseen[day] = read_day(minutes[:events], sites[:events], rules, work)
+        found, unseen[day] = segment_day(minutes[:events], sites[:events], rules, work)
         for trip in range(found):
             for column in range(4):
                 trips[count, column] = first + work.trips[trip, column]
@@ -103,19 +103,19 @@ def detect_trips(
     dates, opens, closes = day_windows(times, log.timezone, params)
     sites, rules = sites_of(log.towers, params.hop_km, grid), Rules.of(params)
 
-    def read_batch(batch: Ints) -> tuple[Any, ...]:
+    def segment_batch(batch: Ints) -> tuple[Any, ...]:
         days = _person_days(times, batch, opens, closes)
         used = np.bincount(days[:, 0], days[:, 3] - days[:, 2], len(batch) - 1).astype(np.int64)
         days = days[used[days[:, 0]] >= params.min_events]
         person, day, sizes = days[:, 0], days[:, 1], days[:, 3] - days[:, 2]
         work = Work.sized(sizes.max(initial=0))
-        trips, lengths, unseen, seen_by = _read_days(times, towers, sites, days, rules, work)
+        trips, lengths, unseen, seen_by = _segment_days(times, towers, sites, days, rules, work)
         daily = np.array(
             [np.bincount(day, sizes, len(dates)), np.bincount(day, minlength=len(dates))], np.int64
         )
         return trips, lengths, used, np.bincount(person, unseen, len(used)).astype(np.int64), daily, seen_by
 
-    parts = list(zip(*map_threads(read_batch, batches(offsets, BATCH_EVENTS), progress), strict=True))
+    parts = list(zip(*map_threads(segment_batch, batches(offsets, BATCH_EVENTS), progress), strict=True))
     ends, lengths, used, unseen = map(np.concatenate, parts[:4])
     (events, active), seen_by = np.sum(parts[4], axis=0), np.sum(parts[5], axis=0)
     start, end, origin, destination = ends.T

@@ -32,7 +32,7 @@ def report_html(project: Project) -> str:
     )
     sections = [_section(slide, project) for slide in slides(project)]
     assert project.dataset is not None
-    centres, city = project.centres, project.mobilicities
+    centres, mobilicities = project.centres, project.mobilicities
     area = ("Study area", "set" if centres.filters.area_wkt else "none", "Records outside it are dropped.")
     return (
         jinja2.Environment(autoescape=True)
@@ -41,15 +41,18 @@ def report_html(project: Project) -> str:
             project=project,
             sections=sections,
             data=_summary(project.dataset),
-            names=[name for name in city.names if name.name or name.note],
+            names=[name for name in mobilicities.names if name.name or name.note],
             parameters={
-                "Reading": _reading(project.dataset),
+                "Reading": _read_settings(project.dataset),
                 "Activity centres": [
                     *_parameters(centres.stays, centres.places, centres.filters, centres.centres),
                     area,
                 ],
                 "Mobilicities": _parameters(
-                    city.factor_params, city.matrix_params, city.trip_params, city.grid_params
+                    mobilicities.factor_params,
+                    mobilicities.matrix_params,
+                    mobilicities.trip_params,
+                    mobilicities.grid_params,
                 ),
             },
             today=date.today().isoformat(),
@@ -99,7 +102,7 @@ def _parameters(*groups: Params) -> list[tuple[str, Any, str]]:
     ]
 
 
-def _reading(dataset: Dataset) -> list[tuple[str, Any, str]]:
+def _read_settings(dataset: Dataset) -> list[tuple[str, Any, str]]:
     """Not the sheet's name, which can be someone's."""
     used = dataset.report.settings if dataset.report else {}
     specs = {name: spec for name, spec in ReadParams.specs().items() if name in used and name != "layer"}

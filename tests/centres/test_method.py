@@ -8,18 +8,18 @@ from core.centres import CentreParams, activity_space
 from core.centres.gap import Gaps
 from core.centres.space import Fitter, space_of
 from core.centres.two_clouds import k_over_grid, two_clouds
-from core.centres.weighted_places import Cloud
+from core.centres.weighted_places import WeightedPlaces
 from core.data.geo import distance_km, from_plane
 from core.errors import MobilensError
 
 
-def random_cloud(seed, count, km=10.0, origin=(40, -74)):
+def random_places(seed, count, km=10.0, origin=(40, -74)):
     random = np.random.default_rng(seed)
     east, north = (
         random.normal(0, km, (2, 4))[:, random.integers(0, 4, count)]
         + random.standard_t(3, (2, count)) * km / 8
     )
-    return Cloud.of(*from_plane(east, north, origin), random.pareto(1.2, count) + 0.05)
+    return WeightedPlaces.of(*from_plane(east, north, origin), random.pareto(1.2, count) + 0.05)
 
 
 def test_one_gaussian_scores_one_over_e():
@@ -27,21 +27,21 @@ def test_one_gaussian_scores_one_over_e():
 
 
 def test_two_gaussians_score_the_closed_form():
-    cloud = two_clouds(20, 4, places=20_000)
-    assert cloud.fit(2, 0.9).score == pytest.approx(1 - (1 - np.exp(-6.75)) / 6.75, abs=0.003)
-    assert cloud.radius_km == pytest.approx(np.sqrt(108), rel=0.005)
+    places = two_clouds(20, 4, places=20_000)
+    assert places.fit(2, 0.9).score == pytest.approx(1 - (1 - np.exp(-6.75)) / 6.75, abs=0.003)
+    assert places.radius_km == pytest.approx(np.sqrt(108), rel=0.005)
 
 
-def slow_step(cloud, centres, trim):
+def slow_step(places, centres, trim):
     """One step of trimmed k-means by sorting, in float64."""
-    squares = ((cloud.vectors[:, None] - centres) ** 2).sum(axis=2)
+    squares = ((places.vectors[:, None] - centres) ** 2).sum(axis=2)
     moved = []
     for centre in range(len(centres)):
         members = [place for place in np.argsort(squares[:, centre]) if squares[place].argmin() == centre]
-        budget, mean = trim * cloud.weight[members].sum(), np.zeros(3)
+        budget, mean = trim * places.weight[members].sum(), np.zeros(3)
         for place in members:
-            taken = min(budget, cloud.weight[place])
-            mean, budget = mean + taken * cloud.vectors[place], budget - taken
+            taken = min(budget, places.weight[place])
+            mean, budget = mean + taken * places.vectors[place], budget - taken
         moved.append(mean / np.linalg.norm(mean))
     return np.array(moved)
 
@@ -49,34 +49,36 @@ def slow_step(cloud, centres, trim):
 @pytest.mark.parametrize("seed", range(24))
 def test_fitted_centres_rest_under_a_slow_exact_step(seed):
     count, k, trim = [9, 40, 333][seed % 3], 1 + seed % 7, [0.5, 0.8, 0.9, 1][seed % 4]
-    cloud = random_cloud(seed, count, km=[0.05, 10, 30][seed // 8])
-    fit = cloud.fit(k, trim, seed)
+    places = random_places(seed, count, km=[0.05, 10, 30][seed // 8])
+    fit = places.fit(k, trim, seed)
     assert (
-        np.linalg.norm(slow_step(cloud, fit.vectors, trim) - fit.vectors, axis=1).max() * 6371
-        < 1e-4 * cloud.radius_km
+        np.linalg.norm(slow_step(places, fit.vectors, trim) - fit.vectors, axis=1).max() * 6371
+        < 1e-4 * places.radius_km
     )
 
 
 def test_no_trimming_is_weighted_k_means():
     from sklearn.cluster import KMeans
 
-    cloud = random_cloud(3, 200)
+    places = random_places(3, 200)
     peer = KMeans(3, n_init=50, random_state=0, tol=0).fit(
-        cloud.vectors * 6371.0088, sample_weight=cloud.weight
+        places.vectors * 6371.0088, sample_weight=places.weight
     )
-    assert cloud.weight @ cloud.fit(3, 1).distance_km ** 2 == pytest.approx(peer.inertia_, rel=1e-4)
+    assert places.weight @ places.fit(3, 1).distance_km ** 2 == pytest.approx(peer.inertia_, rel=1e-4)
 
 
 @pytest.mark.parametrize("km", [5, 3000])
 def test_the_score_is_the_area_under_the_curve(km):
-    fit = random_cloud(5, 150, km).fit(3, 0.9)
+    fit = random_places(5, 150, km).fit(3, 0.9)
     assert fit.covered((np.arange(50_000) + 0.5) / 50_000).mean() == pytest.approx(fit.score, abs=1e-4)
 
 
 def test_trimmed_places_are_the_farthest_of_their_own_centre():
-    cloud = Cloud.of(*from_plane([0, 0.1, 3, 50, 50.1, 51], 0 * np.ones(6), (0, 0)), [60, 20, 5, 10, 4, 1])
-    fit = cloud.fit(2, 0.9)
-    assert sorted(np.round(cloud.weight[fit.trimmed] * 100)) == [1, 5]
+    places = WeightedPlaces.of(
+        *from_plane([0, 0.1, 3, 50, 50.1, 51], 0 * np.ones(6), (0, 0)), [60, 20, 5, 10, 4, 1]
+    )
+    fit = places.fit(2, 0.9)
+    assert sorted(np.round(places.weight[fit.trimmed] * 100)) == [1, 5]
     np.testing.assert_allclose(fit.shares, [0.85, 0.15])
 
 
@@ -145,17 +147,17 @@ def test_few_places():
 
 def test_the_180th_meridian_changes_nothing():
     assert activity_space([-17, -17], [179.99, -179.99]).cloud.radius_km == pytest.approx(1.063, abs=0.001)
-    here, there = (space_of(random_cloud(2, 80, origin=(-17, lon)), CentreParams()) for lon in (0, 180))
+    here, there = (space_of(random_places(2, 80, origin=(-17, lon)), CentreParams()) for lon in (0, 180))
     np.testing.assert_allclose(here.gaps.gaps, there.gaps.gaps, atol=2e-3)
 
 
 def test_weights_equal_repeated_rows_in_any_order():
-    cloud, random = random_cloud(7, 60), np.random.default_rng(0)
+    places, random = random_places(7, 60), np.random.default_rng(0)
     times = random.integers(1, 6, 60)
     rows = random.permutation(np.repeat(np.arange(60), times))
     weighted, repeated = (
-        activity_space(cloud.lat, cloud.lon, times),
-        activity_space(cloud.lat[rows], cloud.lon[rows]),
+        activity_space(places.lat, places.lon, times),
+        activity_space(places.lat[rows], places.lon[rows]),
     )
     np.testing.assert_array_equal(weighted.gaps.gaps, repeated.gaps.gaps)
 
@@ -178,11 +180,13 @@ def test_only_rare_far_trips_are_set_aside(share, keep, set_aside):
 
 
 def test_new_bounds_refit_nothing_and_change_no_number():
-    cloud = random_cloud(1, 90)
-    fitter = Fitter(cloud, CentreParams())
+    places = random_places(1, 90)
+    fitter = Fitter(places, CentreParams())
     wide, narrow = fitter.space(1, 6), fitter.space(2, 4)
     assert all(narrow.fits[k] is wide.fits[k] for k in (2, 3, 4))
-    np.testing.assert_array_equal(narrow.gaps.gaps, space_of(cloud, CentreParams(k_min=2, k_max=4)).gaps.gaps)
+    np.testing.assert_array_equal(
+        narrow.gaps.gaps, space_of(places, CentreParams(k_min=2, k_max=4)).gaps.gaps
+    )
 
 
 def test_the_trends_of_figure_s4():

@@ -8,14 +8,14 @@ from core.centres.occupation import convex_hull, deviational_ellipse, log_occupa
 from core.centres.person import find_person
 from core.centres.space import space_of
 from core.centres.two_clouds import two_clouds
-from core.centres.weighted_places import Cloud
+from core.centres.weighted_places import WeightedPlaces
 from core.data.geo import KM_PER_DEGREE, from_plane, unit_vectors
 from tests.tables import commuters, dataset_of
 
 
 def fitted(dataset):
     person = find_person(dataset, "a", Settings())
-    return person, space_of(person.cloud, CentreParams())
+    return person, space_of(person.places, CentreParams())
 
 
 def test_a_commuter_has_a_home_and_a_workplace():
@@ -26,7 +26,7 @@ def test_a_commuter_has_a_home_and_a_workplace():
     assert space.best.shares[1] == pytest.approx(5 * 8 / (7 * 22))
     assert stability.confidence(person, space) == "clear"
     assert (stability.k_across_resamples(person, space.params) == 2).mean() > 0.9
-    assert (stability.k_across_trims(person.cloud, space.params)["k"] == 2).mean() > 0.9
+    assert (stability.k_across_trims(person.places, space.params)["k"] == 2).mean() > 0.9
 
 
 def test_the_weekly_profile_equals_counting_minutes():
@@ -68,12 +68,12 @@ def test_the_occupation_density_is_equation_5():
 
 
 def test_shapes_have_their_closed_form_areas():
-    cross = Cloud.of(*from_plane([-4, 4, 0, 0], [0, 0, -1, 1], (0, 0)))
+    cross = WeightedPlaces.of(*from_plane([-4, 4, 0, 0], [0, 0, -1, 1], (0, 0)))
     assert deviational_ellipse(cross).area * KM_PER_DEGREE**2 == pytest.approx(np.pi * 4, rel=0.01)
     assert convex_hull(cross).area * KM_PER_DEGREE**2 == pytest.approx(8, rel=0.001)
     fit = two_clouds(0, 4).fit(1, 0.9)
     half = shapely.area(occupation_regions(fit, (0.5,))[0]) * KM_PER_DEGREE**2
-    assert half == pytest.approx(2 * np.pi * np.log(2) * fit.cloud.radius_km**2, rel=0.02)
+    assert half == pytest.approx(2 * np.pi * np.log(2) * fit.places.radius_km**2, rel=0.02)
 
 
 def test_two_centres_predict_a_commuter_better():

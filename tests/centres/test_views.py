@@ -50,7 +50,7 @@ def test_every_view_draws(shape):
         "stays", start=starts, end=starts + np.arange(6) + 9, east_km=east, north_km=north, origin=origin
     )
     person = find_person(dataset, "a", Settings())
-    space = space_of(person.cloud, CentreParams())
+    space = space_of(person.places, CentreParams())
     fit, cohort = space.best, fit_cohort(dataset)
     periods, profile = (
         rhythm.over_time(person, fit, space.params, "weeks"),

@@ -33,7 +33,7 @@ def study(travel):
 
 
 @pytest.fixture(scope="session")
-def atlas(travel):
+def model(travel):
     return MobilicitiesStudy(travel=travel).atlas(None)
 
 
@@ -43,7 +43,7 @@ def layers(city):
 
 
 @pytest.fixture(scope="session")
-def planted(city, log, atlas):
+def planted(city, log, model):
     """The mobilicity that each planted pattern came out as."""
-    likeness = log.profiles @ (atlas.weights / (atlas.weights**2).sum(axis=1, keepdims=True) ** 0.5).T
+    likeness = log.profiles @ (model.weights / (model.weights**2).sum(axis=1, keepdims=True) ** 0.5).T
     return {pattern.name: int(row.argmax()) for pattern, row in zip(city.patterns, likeness, strict=True)}

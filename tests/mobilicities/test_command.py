@@ -40,10 +40,10 @@ def test_the_command_writes_what_python_computes(files, tmp_path):
     for name, columns in COLUMNS.items():
         assert list(tables[name])[: len(columns)] == columns
     dataset = read(files / "log.csv", towers=files / "towers.csv", timezone=ZONE[1])
-    atlas = MobilicitiesStudy().atlas(dataset, rank=3)
-    np.testing.assert_allclose(tables["mobilicities"]["weight"], atlas.weights[atlas.weights > 0])
+    model = MobilicitiesStudy().atlas(dataset, rank=3)
+    np.testing.assert_allclose(tables["mobilicities"]["weight"], model.weights[model.weights > 0])
     assert tables["ranks"]["rank"].tolist() == [2, 3, 4]
-    assert tables["memberships"]["person"].nunique() == len(atlas.matrix.people)
+    assert tables["memberships"]["person"].nunique() == len(model.matrix.people)
     assert sum(json.loads((tmp_path / "mobilicities.json").read_text())["events"].values()) == len(
         dataset.rows
     )

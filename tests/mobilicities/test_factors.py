@@ -34,10 +34,10 @@ def test_the_matrix_is_the_papers_formula(travel, period):
     assert travel.people["person"].iloc[matrix.people].tolist() == expected.index.tolist()
 
 
-def test_people_with_few_waypoints_can_be_left_out(travel, atlas):
-    matrix, enough = waypoints_matrix(travel, MatrixParams(min_waypoints=40)), atlas.matrix.counts >= 40
+def test_people_with_few_waypoints_can_be_left_out(travel, model):
+    matrix, enough = waypoints_matrix(travel, MatrixParams(min_waypoints=40)), model.matrix.counts >= 40
     assert 0 < len(matrix.people) == enough.sum() < len(enough)
-    np.testing.assert_array_equal(matrix.shares.toarray(), atlas.matrix.shares.toarray()[enough])
+    np.testing.assert_array_equal(matrix.shares.toarray(), model.matrix.shares.toarray()[enough])
 
 
 def test_a_trace_of_weight_leads_nobody():
@@ -63,29 +63,29 @@ def test_cells_hold_their_towers_and_do_not_overlap(travel):
     assert len(voronoi_cells(travel.towers.iloc[[0, 0]])) == 2
 
 
-def test_the_factors_are_scaled_and_their_error_is_true(atlas):
-    whole, found = atlas.matrix.shares.toarray(), atlas.factors
+def test_the_factors_are_scaled_and_their_error_is_true(model):
+    whole, found = model.matrix.shares.toarray(), model.factors
     np.testing.assert_allclose(found.weights.sum(axis=1), 1)
     error = np.linalg.norm(whole - found.memberships @ found.weights) / np.linalg.norm(whole)
     assert found.relative_error == pytest.approx(error, rel=1e-5)
-    assert (np.diff(atlas.led) <= 0).all()
+    assert (np.diff(model.led) <= 0).all()
 
 
 @pytest.mark.parametrize(("rank", "sampled"), [(8, False), (14, False), (8, True)])
-def test_the_error_is_within_a_thousandth_of_scikit_learns(atlas, monkeypatch, rank, sampled):
+def test_the_error_is_within_a_thousandth_of_scikit_learns(model, monkeypatch, rank, sampled):
     if sampled:
         monkeypatch.setattr(factors, "SAMPLE_A_RANK", 0)
         monkeypatch.setattr(factors, "LEAST_SAMPLE", 700)
-    shares = atlas.matrix.shares.astype(float)
+    shares = model.matrix.shares.astype(float)
     theirs = NMF(rank, random_state=0, max_iter=500).fit(shares).reconstruction_err_ / np.linalg.norm(
         shares.data
     )
-    assert factorise(atlas.matrix, FactorParams(rank=rank)).relative_error <= theirs * 1.001
+    assert factorise(model.matrix, FactorParams(rank=rank)).relative_error <= theirs * 1.001
 
 
-def test_svd_matches_the_dense_one(atlas):
-    exact = np.linalg.svd(atlas.matrix.shares.toarray(), full_matrices=False)[2][:8]
-    assert np.abs((singular_vectors(atlas.matrix, FactorParams()) * exact).sum(axis=1)).min() > 0.99
+def test_svd_matches_the_dense_one(model):
+    exact = np.linalg.svd(model.matrix.shares.toarray(), full_matrices=False)[2][:8]
+    assert np.abs((singular_vectors(model.matrix, FactorParams()) * exact).sum(axis=1)).min() > 0.99
 
 
 @pytest.mark.parametrize("corridors", [4, 6, 10])
@@ -97,17 +97,17 @@ def test_the_survey_suggests_the_planted_rank(corridors):
     assert survey.ranks["relative_error"].is_monotonic_decreasing
 
 
-def test_noise_is_not_stable(atlas):
-    shares = atlas.matrix.shares
+def test_noise_is_not_stable(model):
+    shares = model.matrix.shares
     shuffled = np.random.default_rng(0).integers(shares.shape[1], size=shares.nnz, dtype=np.int32)
     noise = csr_array((shares.data.copy(), shuffled, shares.indptr.copy()), shares.shape)
-    assert stability(replace(atlas.matrix, shares=noise), 8, 0) < 0.5 < 0.9 < stability(atlas.matrix, 8, 0)
+    assert stability(replace(model.matrix, shares=noise), 8, 0) < 0.5 < 0.9 < stability(model.matrix, 8, 0)
 
 
-def test_thin_logs_are_warned_of_or_refused(city, dataset, atlas):
+def test_thin_logs_are_warned_of_or_refused(city, dataset, model):
     few = dataset_of(city, simulate_log(city, 5, 7))
     assert "5 people have waypoints" in MobilicitiesStudy().atlas(few, rank=2).sparse_warning
-    assert not atlas.sparse_warning
+    assert not model.sparse_warning
     with pytest.raises(MobilensError, match="The highest is 5"):
         MobilicitiesStudy().atlas(few)
     with pytest.raises(MobilensError, match="No within-trip event"):

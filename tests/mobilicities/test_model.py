@@ -63,13 +63,13 @@ def test_neither_half_of_a_split_nor_other_towers_take_a_name():
     assert list(match_names(towers[::-1], np.array([[1.0, 0, 0, 0], [1, 1, 1, 0.9]]), [name])) == [1]
 
 
-def test_the_metro_shows_in_the_associations(atlas, layers, planted):
-    labels = context.label_towers(atlas.towers, {name: layer.features for name, layer in layers.items()})
-    table = context.associations(atlas, labels).set_index(["label", "mobilicity"])
+def test_the_metro_shows_in_the_associations(model, layers, planted):
+    labels = context.label_towers(model.towers, {name: layer.features for name, layer in layers.items()})
+    table = context.associations(model, labels).set_index(["label", "mobilicity"])
     stations, metro = table.loc["Metro stations"], planted["Metro"] + 1
     assert stations.loc[metro, "low"] > 3 > stations.drop(metro)["high"].max()
-    near = labels["Metro stations"] & atlas.matrix.kept_towers
-    assert stations.loc[metro, "mean_weight"] == pytest.approx(atlas.weights[metro - 1, near].mean())
+    near = labels["Metro stations"] & model.matrix.kept_towers
+    assert stations.loc[metro, "mean_weight"] == pytest.approx(model.weights[metro - 1, near].mean())
     assert set(table.loc["Highways"].nlargest(2, "lift").index - 1) == {
         planted["River Highway"],
         planted["South Highway"],
@@ -84,42 +84,42 @@ def test_labels_reach_250_metres_in_every_direction(lat, lon):
     assert (context.towers_near(pd.DataFrame({"lat": lats, "lon": lons}), station) == (metres < 250)).all()
 
 
-def test_santiagos_real_layers_label_towers(shared, atlas):
+def test_santiagos_real_layers_label_towers(shared, model):
     from core.ingest import read_layer
 
-    sites = gpd.GeoSeries.from_xy(atlas.towers["lon"], atlas.towers["lat"], crs=4326).to_crs(32719)
+    sites = gpd.GeoSeries.from_xy(model.towers["lon"], model.towers["lat"], crs=4326).to_crs(32719)
     for file in ("metro_lines.geojson", "metro_stations.csv"):
         features = read_layer(shared / "santiago" / file)
         metres = sites.distance(features.to_crs(32719).union_all())
         clear = (metres - 250).abs() > 1
         assert (metres < 250).sum() > 20
-        assert (context.towers_near(atlas.towers, features) == (metres < 250))[clear].all()
+        assert (context.towers_near(model.towers, features) == (metres < 250))[clear].all()
     zones = ContextLayer("Comunas", read_layer(shared / "santiago" / "comunas_income.geojson"))
-    means = context.zone_profiles(atlas, zones, context.number_columns(zones.features)[0])["mean"]
-    assert atlas.whereabouts[means.idxmax()] == "North-east"
+    means = context.zone_profiles(model, zones, context.number_columns(zones.features)[0])["mean"]
+    assert model.whereabouts[means.idxmax()] == "North-east"
 
 
-def test_zone_profiles_are_weighted_by_the_towers(atlas):
+def test_zone_profiles_are_weighted_by_the_towers(model):
     halves = gpd.GeoDataFrame(
         {"value": [10, 30]}, geometry=shapely.box([-80, -70.65], -40, [-70.65, -60], -30), crs=4326
     )
-    east = atlas.weights[:, atlas.towers["lon"] > -70.65].sum(axis=1)
-    table = context.zone_profiles(atlas, ContextLayer("Halves", halves), "value")
+    east = model.weights[:, model.towers["lon"] > -70.65].sum(axis=1)
+    table = context.zone_profiles(model, ContextLayer("Halves", halves), "value")
     np.testing.assert_allclose(table["mean"], 10 + 20 * east)
     np.testing.assert_array_equal(table["p50"], np.where(east > 0.5, 30, 10))
 
 
-def test_relevance_runs_from_weight_to_distinctiveness(atlas):
-    busiest, distinctive = (profiles.top_towers(atlas, 0, at) for at in (0, 1))
-    np.testing.assert_allclose(busiest["weight"], np.sort(atlas.weights[0])[::-1][:15])
+def test_relevance_runs_from_weight_to_distinctiveness(model):
+    busiest, distinctive = (profiles.top_towers(model, 0, at) for at in (0, 1))
+    np.testing.assert_allclose(busiest["weight"], np.sort(model.weights[0])[::-1][:15])
     assert (np.diff(distinctive["share"]) < 1e-5).all()
     assert distinctive["share"].mean() > busiest["share"].mean()
-    mix = profiles.tower_mix(atlas, busiest.index[0])
+    mix = profiles.tower_mix(model, busiest.index[0])
     assert mix["share"].iloc[0] == pytest.approx(busiest["share"].iloc[0])
 
 
-def test_hours_show_the_planted_peaks(atlas, planted):
-    hourly, weekly = profiles.time_profiles(atlas)
+def test_hours_show_the_planted_peaks(model, planted):
+    hourly, weekly = profiles.time_profiles(model)
     morning = hourly[hourly["hour"] < 11]
     mean = (morning["hour"] * morning["share"]).groupby(morning["mobilicity"]).sum() / morning.groupby(
         "mobilicity"
@@ -130,20 +130,20 @@ def test_hours_show_the_planted_peaks(atlas, planted):
     assert (
         hourly["waypoints"].sum()
         == weekly["waypoints"].sum()
-        == pytest.approx(atlas.matrix.counts.sum(), rel=0.01)
+        == pytest.approx(model.matrix.counts.sum(), rel=0.01)
     )
     assert (hourly["people"] <= hourly["waypoints"]).all()
 
 
-def test_people_are_led_by_their_planted_pattern(atlas, log, planted):
-    expected = log.people["pattern"].map(planted).to_numpy()[atlas.matrix.people]
-    assert (atlas.main == expected).mean() > 0.9
-    bands = profiles.people_bands(atlas).drop_duplicates("first")
-    assert bands["people"].sum() == atlas.led.sum()
+def test_people_are_led_by_their_planted_pattern(model, log, planted):
+    expected = log.people["pattern"].map(planted).to_numpy()[model.matrix.people]
+    assert (model.main == expected).mean() > 0.9
+    bands = profiles.people_bands(model).drop_duplicates("first")
+    assert bands["people"].sum() == model.led.sum()
     assert bands["people"].min() >= 10
-    pair = profiles.shared_people(atlas).nlargest(1, "people").iloc[0]
+    pair = profiles.shared_people(model).nlargest(1, "people").iloc[0]
     main, other = int(pair["mobilicity"]) - 1, int(pair["other"]) - 1
-    assert pair["people"] == ((atlas.main == main) & (atlas.shares[:, other] >= 0.2)).sum()
+    assert pair["people"] == ((model.main == main) & (model.shares[:, other] >= 0.2)).sum()
 
 
 def test_lineage_counts_people_between_main_mobilicities(study):
@@ -153,13 +153,13 @@ def test_lineage_counts_people_between_main_mobilicities(study):
     assert flows.set_index(["source", "target"])["people"].to_dict() == pairs.value_counts().to_dict()
 
 
-def test_activity_spaces_join_by_id(atlas):
-    ids = atlas.travel.people["person"].iloc[atlas.matrix.people]
-    people = pd.DataFrame({"person": ids, "k": 1 + (atlas.main == 2), "radius_of_gyration_km": atlas.main})
-    spaces = profiles.activity_spaces(atlas, people.sample(frac=1, random_state=0))
+def test_activity_spaces_join_by_id(model):
+    ids = model.travel.people["person"].iloc[model.matrix.people]
+    people = pd.DataFrame({"person": ids, "k": 1 + (model.main == 2), "radius_of_gyration_km": model.main})
+    spaces = profiles.activity_spaces(model, people.sample(frac=1, random_state=0))
     assert spaces["polycentric"].tolist() == [0, 0, 1, 0, 0, 0, 0, 0]
     assert spaces["median_radius_km"].tolist() == list(range(8))
-    assert spaces["people"].tolist() == atlas.led.tolist()
+    assert spaces["people"].tolist() == model.led.tolist()
 
 
 def test_a_survey_is_held_only_for_its_settings(study):

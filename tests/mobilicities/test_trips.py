@@ -9,7 +9,7 @@ from core.data.dataset import Dataset
 from core.data.geo import KM_PER_DEGREE
 from core.errors import MobilensError
 from core.mobilicities.params import TripParams
-from core.mobilicities.person_day import read_person_day
+from core.mobilicities.person_day import segment_person_day
 from core.mobilicities.segments import simplify
 from core.mobilicities.trips import detect_trips
 
@@ -43,7 +43,7 @@ COMMUTE = [0, 0, 0, 4, 8, 12, 12, 12, 6, 0, 0]
 def test_a_commute_and_its_four_classes(west):
     dataset = road(COMMUTE, west=west)
     assert trips(dataset) == [("0", "12", 12, 2), ("12", "0", 12, 1)]
-    day = read_person_day(dataset, "a", "2024-05-06", TripParams())
+    day = segment_person_day(dataset, "a", "2024-05-06", TripParams())
     rest, start, within, end = "stationary", "trip start", "within-trip", "trip end"
     assert day.events["kind"].tolist() == [
         rest,

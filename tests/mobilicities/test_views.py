@@ -20,24 +20,24 @@ from sample_data import simulate_log
 
 
 def every_figure(study, dataset, layers):
-    atlas, zones = study.atlas(dataset), layers["Districts"]
+    model, zones = study.atlas(dataset), layers["Districts"]
     return [
         *default_figures(study, dataset, list(layers.values())),
-        maps.combined_map(atlas, cells=True),
-        maps.single_map(atlas, 1, distinctive=0.6),
-        panels.svd_multiples(atlas, singular_vectors(atlas.matrix, study.factor_params)),
-        profiles.towers_chart(atlas, 0, 0.5),
-        profiles.mix_chart(atlas, int(atlas.weights[0].argmax())),
-        profiles.time_chart(atlas, time_profiles(atlas)[1], 0),
-        profiles.shared_chart(atlas),
+        maps.combined_map(model, cells=True),
+        maps.single_map(model, 1, distinctive=0.6),
+        panels.svd_multiples(model, singular_vectors(model.matrix, study.factor_params)),
+        profiles.towers_chart(model, 0, 0.5),
+        profiles.mix_chart(model, int(model.weights[0].argmax())),
+        profiles.time_chart(model, time_profiles(model)[1], 0),
+        profiles.shared_chart(model),
         ranks.lineage_chart([study.atlas(dataset, rank=rank) for rank in (1, 2, 3)]),
         ranks.periods_chart(study.atlas(dataset, period="morning"), study.atlas(dataset, period="evening")),
-        labelled_map(atlas, context.label_towers(atlas.towers, {"Highways": layers["Highways"].features})),
-        choropleth(atlas, zones, "income"),
-        zone_chart(atlas, context.zone_profiles(atlas, zones, "income"), "income"),
-        trips.flows_map(atlas.travel, flows(atlas.travel)),
-        trips.events_chart(atlas.travel),
-        trips.trips_chart(atlas.travel),
+        labelled_map(model, context.label_towers(model.towers, {"Highways": layers["Highways"].features})),
+        choropleth(model, zones, "income"),
+        zone_chart(model, context.zone_profiles(model, zones, "income"), "income"),
+        trips.flows_map(model.travel, flows(model.travel)),
+        trips.events_chart(model.travel),
+        trips.trips_chart(model.travel),
     ]
 
 
@@ -65,24 +65,24 @@ def test_a_log_of_nine_people_leaves_nothing_personal_to_share(city, layers):
         )
 
 
-def test_a_towers_people_never_exceed_those_who_passed_it(atlas):
-    passed = atlas.travel.waypoints.groupby("tower")["person"].nunique()
-    rows = maps.combined_map(atlas).layers[-1].rows
+def test_a_towers_people_never_exceed_those_who_passed_it(model):
+    passed = model.travel.waypoints.groupby("tower")["person"].nunique()
+    rows = maps.combined_map(model).layers[-1].rows
     assert (rows["people"].to_numpy() <= passed[rows["key"]].to_numpy()).all()
     assert rows["people"].max() > 100
 
 
-def test_small_multiples_share_one_scale(atlas):
-    dots = panels.small_multiples(atlas).tables["dots"]
-    largest = dots.groupby("panel")["area"].max() / atlas.weights.max(axis=1)
+def test_small_multiples_share_one_scale(model):
+    dots = panels.small_multiples(model).tables["dots"]
+    largest = dots.groupby("panel")["area"].max() / model.weights.max(axis=1)
     np.testing.assert_allclose(largest, largest.iloc[0], rtol=0.01)
 
 
 @pytest.mark.parametrize("rank", [1, 24])
 def test_the_frame_is_the_same_at_every_rank(study, rank):
-    atlas = study.atlas(None, rank=rank)
-    assert maps.combined_map(atlas).bounds == maps.combined_map(study.atlas(None)).bounds
-    assert panels.small_multiples(atlas).tables["dots"]["label"].nunique() == rank
+    model = study.atlas(None, rank=rank)
+    assert maps.combined_map(model).bounds == maps.combined_map(study.atlas(None)).bounds
+    assert panels.small_multiples(model).tables["dots"]["label"].nunique() == rank
 
 
 def test_a_few_long_journeys_do_not_shrink_the_map(travel):

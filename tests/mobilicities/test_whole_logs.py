@@ -14,7 +14,7 @@ from core.mobilicities.factors import factorise
 from core.mobilicities.grid import as_events
 from core.mobilicities.matrix import waypoints_matrix
 from core.mobilicities.params import GridParams, TripParams
-from core.mobilicities.person_day import days_of, read_person_day
+from core.mobilicities.person_day import days_of, segment_person_day
 from core.mobilicities.travel import merge_travel
 from core.mobilicities.trips import detect_trips
 from core.zones.flows import flows
@@ -59,19 +59,19 @@ def test_parts_merge_into_the_whole(city, dataset, travel, gps):
         pd.testing.assert_frame_equal(getattr(merged, table), getattr(travel, table))
 
 
-def test_threads_and_batches_change_nothing(dataset, travel, atlas, monkeypatch):
+def test_threads_and_batches_change_nothing(dataset, travel, model, monkeypatch):
     monkeypatch.setattr(parallel, "THREADS", 1)
     monkeypatch.setattr(trips, "BATCH_EVENTS", 30_000)
     again = detect_trips(dataset)
     for table in TABLES:
         pd.testing.assert_frame_equal(getattr(again, table), getattr(travel, table))
-    np.testing.assert_array_equal(factorise(waypoints_matrix(again)).weights, atlas.weights)
+    np.testing.assert_array_equal(factorise(waypoints_matrix(again)).weights, model.weights)
 
 
 def test_one_day_agrees_with_the_whole_run(dataset, travel):
     person = dataset.people[7]
     days = [
-        read_person_day(dataset, person, date, travel.params)
+        segment_person_day(dataset, person, date, travel.params)
         for date in days_of(dataset, person, travel.params)
     ]
     events = pd.concat(day.events for day in days)

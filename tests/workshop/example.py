@@ -46,7 +46,7 @@ def example_project(days=5):
     study.set_name(study.atlas(dataset), 0, HOSTILE, HOSTILE)
     study.run_survey(dataset, 2, 3)
     person = find_person(dataset, "secret-0", centres.settings)
-    space = space_of(person.cloud, centres.centres)
+    space = space_of(person.places, centres.centres)
     figures = [
         person_map(person, space, space.best, LAYERS),
         centres_map(cohort),

@@ -7,7 +7,7 @@ import pytest
 
 from core.centres import study as centres_study
 from core.errors import MobilensError
-from core.mobilicities import study as city_study
+from core.mobilicities import study as mobilicities_study
 from core.workshop import archive
 from core.workshop.archive import open_project, save_project
 from core.workshop.exports import project_tables
@@ -31,7 +31,7 @@ def edited(source, target, change):
 def test_a_project_reopens_equal_and_recomputes_nothing(project, saved, monkeypatch):
     monkeypatch.delattr(centres_study, "fit_cohort")
     for name in ("detect_trips", "factorise"):
-        monkeypatch.delattr(city_study, name)
+        monkeypatch.delattr(mobilicities_study, name)
     opened = open_project(saved)
     assert_same(project, opened)
     assert opened.centres.cohort(opened.dataset, validate=True) is opened.centres.last_cohort

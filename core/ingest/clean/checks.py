@@ -12,7 +12,7 @@ from ...data.import_report import MISSING_TOWER, ImportReport
 from .. import limits
 from ..params import ReadParams
 from ..parse.convert import LENGTH
-from ..parse.timezones import readings, to_instants
+from ..parse.timezones import both_instants, to_instants
 from ..parse.towers import Sites
 from .jumps import find_jumps
 from .order import sorted_rows
@@ -33,7 +33,7 @@ class Context:
     may_be_check_ins: bool
 
 
-def finish(batches: list[pa.Table], context: Context) -> tuple[Dataset | None, ImportReport]:
+def clean_rows(batches: list[pa.Table], context: Context) -> tuple[Dataset | None, ImportReport]:
     """The dataset is None if no row is left. Empties `batches`, to free their memory."""
     if not sum(map(len, batches)):
         return None, ImportReport()
@@ -70,7 +70,7 @@ def _localise(rows: Rows, zone: str) -> None:
         rows.tally.note(f"Times with no zone were read as {zone}.")
     if "end" in rows.columns:
         form, end = rows.columns.pop("end_naive"), rows["end"]
-        earlier, later = readings(end[form == 1], zone)
+        earlier, later = both_instants(end[form == 1], zone)
         end[form == 1] = np.where(earlier > time[form == 1], earlier, later)
         end[form == LENGTH] += time[form == LENGTH]
 

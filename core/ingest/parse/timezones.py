@@ -27,7 +27,7 @@ def zone_at(lat: Floats, lon: Floats) -> str:
     raise NeedsSetting("The positions lie in no known time zone.", "timezone", "ZONE")
 
 
-def readings(wall: Ints, zone: str) -> tuple[Ints, Ints]:
+def both_instants(wall: Ints, zone: str) -> tuple[Ints, Ints]:
     """The earlier and the later instant of each wall-clock time. They differ in the hour that repeats."""
     codes, quarters = pd.factorize(wall // QUARTER_HOUR)
     clocks, info = (
@@ -46,7 +46,7 @@ def readings(wall: Ints, zone: str) -> tuple[Ints, Ints]:
 
 def to_instants(wall: Ints, person: np.ndarray, zone: str) -> Ints:
     """In the hour that repeats, rows in file order pass to the later reading where their clock steps back."""
-    earlier, later = readings(wall, zone)
+    earlier, later = both_instants(wall, zone)
     twice = np.flatnonzero(earlier != later)
     if not twice.size:
         return earlier

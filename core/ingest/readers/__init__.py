@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...errors import MobilensError
-from ..limits import NotData, reading
+from ..limits import NotData, parsing
 from ..params import ReadParams
 from . import delimited, frames, gis, json_files, tracks, workbook
 from .files import File
@@ -33,7 +33,7 @@ def open_table(file: File, params: ReadParams, beside: list[File]) -> Table:
             f"{file.name} is not in a format that Mobilens reads: CSV, xlsx, Parquet, GPX, KML, GeoJSON,"
             " GeoPackage, shapefile, GeoLife or Google's location history."
         )
-    with reading(str(file.name)):
+    with parsing(str(file.name)):
         if not file.head(1):
             raise NotData(f"{file.name} is empty.")
         table = (

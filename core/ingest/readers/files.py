@@ -119,7 +119,7 @@ class Gatherer:
             return
         limits.check_limit(depth + 1, limits.NESTED_ARCHIVES, f"{file.name} lies inside too many archives")
         members, total = [], unpacked or [0]
-        with limits.reading(str(file.name)):
+        with limits.parsing(str(file.name)):
             for name, size, opener in _tar_entries(file) if file.suffix == ".tar" else _zip_entries(file):
                 parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
                 total[0] += size

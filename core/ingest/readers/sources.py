@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ...errors import MobilensError
-from ..limits import NotData, reading
+from ..limits import NotData, parsing
 from ..params import ReadParams
 from ..parse.values import flat, text
 from . import SHAPEFILE_PARTS, open_table
@@ -72,7 +72,7 @@ class Source:
     def _pieces(self, columns: list[str], tally: Tally) -> Iterator[pa.Table]:
         for table in self.tables:
             constants = {OWNER: table.person, **_partitions(table)}
-            with reading(str(table.file.name)):
+            with parsing(str(table.file.name)):
                 for piece in table.scan([name for name in columns if name not in constants], tally):
                     for name in constants.keys() & set(columns):
                         piece = piece.append_column(name, pa.repeat(constants[name], len(piece)))
@@ -98,7 +98,7 @@ def open_sources(inputs: Sequence[Input], params: ReadParams, scratch: Path, tal
     files = [
         file for each in inputs if not isinstance(each, pd.DataFrame) for file in gatherer.files(Path(each))
     ]
-    with reading("The data frame"):
+    with parsing("The data frame"):
         tables = [from_frame(each) for each in inputs if isinstance(each, pd.DataFrame)]
     passed_over = []
     for file in files:

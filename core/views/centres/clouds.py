@@ -24,7 +24,7 @@ def clouds_chart(fit: Fit) -> Chart:
     def axis(pixels: int) -> dict[str, object]:
         return {"domain": [-pixels / 2 / PIXELS_PER_KM, pixels / 2 / PIXELS_PER_KM], "nice": False}
 
-    cloud, colour = fit.cloud, alt.Color("colour:N", scale=None)
+    cloud, colour = fit.places, alt.Color("colour:N", scale=None)
     drawing = alt.layer(
         source("centres").mark_circle(size=size(fit.radius_km), opacity=0.14, clip=True).encode(color=colour),
         source("mass").mark_point(size=size(cloud.radius_km), color=MASS, strokeWidth=1.5, clip=True),

@@ -32,7 +32,7 @@ def distance(km: float) -> str:
 
 def person_finding(space: ActivitySpace, fit: Fit, measure: str) -> str:
     held = f"{fit.covered(1) * (1 - space.far_share):.0%} of this person's {measure}"
-    if len(fit.cloud) == 1:
+    if len(fit.places) == 1:
         return "This person has one place, and so one centre"
     if fit.k == 1:
         return f"One centre holds {held} within {distance(fit.radius_km)}"
@@ -88,11 +88,11 @@ def cohort_finding(cohort: Cohort) -> str:
 
 def confidence_note(cohort: Cohort) -> str:
     counts = cohort.people["confidence"].value_counts()
-    readings = {
+    phrases = {
         "clear": "is clear",
         "close call": "is a close call",
         "too little data": "rests on too little data",
     }
-    parts = [f"{words} for {counts[name]:,}" for name, words in readings.items() if name in counts]
+    parts = [f"{words} for {counts[name]:,}" for name, words in phrases.items() if name in counts]
     left_out = f" {len(cohort.left_out):,} more had no result: see Left out." if len(cohort.left_out) else ""
     return f"The number of centres {'; it '.join(parts)}.{left_out}"

@@ -27,24 +27,24 @@ def _centre_colour(names: Sequence[str], **options: object) -> alt.Color:
 
 def near_and_far(person: Person, space: ActivitySpace, fit: Fit) -> Chart:
     """The paper's Figure 1: true bearings from the heaviest place, and distances on a log scale."""
-    cloud = space.everywhere
+    places = space.everywhere
 
     def projected(lat: object, lon: object) -> pd.DataFrame:
-        east, north = to_plane(np.atleast_1d(lat), np.atleast_1d(lon), (cloud.lat[0], cloud.lon[0]))  # type: ignore[call-overload]
+        east, north = to_plane(np.atleast_1d(lat), np.atleast_1d(lon), (places.lat[0], places.lon[0]))  # type: ignore[call-overload]
         km = np.hypot(east, north)
         stretch = np.log10(1 + km / NEAR_KM) / np.maximum(km, 1e-12)
         return pd.DataFrame(
             {"x": east * stretch, "y": north * stretch, "away": [distance(each) for each in km]}
         ).round(3)
 
-    colours = np.where(space.far, GREY, category(nearest_centre(cloud.vectors, fit.vectors)))
-    places = projected(cloud.lat, cloud.lon).assign(
-        colour=colours, size=(3 * dot_sizes(cloud.weight) ** 2).round()
+    colours = np.where(space.far, GREY, category(nearest_centre(places.vectors, fit.vectors)))
+    places = projected(places.lat, places.lon).assign(
+        colour=colours, size=(3 * dot_sizes(places.weight) ** 2).round()
     )[:DRAWN_PLACES]
     centres = projected(*fit.positions).assign(
         colour=category(range(fit.k)), label=[f"Centre {n + 1}" for n in range(fit.k)]
     )
-    mass = projected(*fit.cloud.centre_of_mass).assign(colour=MASS, label="Centre of mass")
+    mass = projected(*fit.places.centre_of_mass).assign(colour=MASS, label="Centre of mass")
     ring_km = 10.0 ** np.arange(-1, max(np.ceil(np.hypot(places["x"], places["y"]).max()), 2))
     radii, turn = np.log10(1 + ring_km / NEAR_KM)[:, None], np.linspace(0, 2 * np.pi, 73)
     rings = pd.DataFrame({"x": (radii * np.sin(turn)).ravel(), "y": (radii * np.cos(turn)).ravel()}).round(3)

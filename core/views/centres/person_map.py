@@ -9,7 +9,7 @@ from ...centres import ActivitySpace
 from ...centres.occupation import convex_hull, deviational_ellipse, occupation_regions
 from ...centres.person import Person
 from ...centres.rhythm import Period
-from ...centres.weighted_places import Cloud, Fit
+from ...centres.weighted_places import Fit, WeightedPlaces
 from ...data.dataset import MICROSECONDS, Dataset, codes, microseconds
 from ...data.geo import KM_PER_DEGREE, arc_km, unit_vectors, unwrap
 from .. import marks
@@ -43,43 +43,43 @@ def person_map(
     track: shapely.Geometry | None = None,
 ) -> Map:
     """The chosen `LAYERS`, with the circles grown to `area` times their full area."""
-    cloud = fit.cloud
+    places = fit.places
     bottom_to_top = {
         "Density": lambda: _density(fit),
-        "Convex hull": lambda: _outline("hull", convex_hull(cloud), HULL, "Convex hull"),
+        "Convex hull": lambda: _outline("hull", convex_hull(places), HULL, "Convex hull"),
         "Ellipse": lambda: _outline(
-            "ellipse", deviational_ellipse(cloud), ELLIPSE, "Standard deviational ellipse"
+            "ellipse", deviational_ellipse(places), ELLIPSE, "Standard deviational ellipse"
         ),
         "Trajectory": lambda: _track(track),
         "Places": lambda: _places(space, fit, person.measure),
-        "Centre of mass": lambda: _mass(cloud),
-        "Plain k-means": lambda: _plain(cloud.fit(fit.k, 1, space.params.seed)),
+        "Centre of mass": lambda: _mass(places),
+        "Plain k-means": lambda: _plain(places.fit(fit.k, 1, space.params.seed)),
         "Centres": lambda: _centres(fit, area),
     }
     parts = [draw() for name, draw in bottom_to_top.items() if name in layers]
     finding = person_finding(space, fit, person.measure)
     return Map(
         title=finding,
-        alt=f"Map of one person's {len(cloud):,} places. {finding}.",
+        alt=f"Map of one person's {len(places):,} places. {finding}.",
         layers=tuple(layer for drawn, _ in parts for layer in drawn),
         legend=tuple(key for _, keys in reversed(parts) for key in keys),
-        bounds=_bounds(cloud),
+        bounds=_bounds(places),
         person=person.id,
     )
 
 
-def _bounds(cloud: Cloud) -> Bounds:
+def _bounds(places: WeightedPlaces) -> Bounds:
     """The circle of gyration and nearly all the weight. Neither depends on t or k."""
-    order = np.argsort(arc_km(cloud.vectors, unit_vectors(*cloud.centre_of_mass)))
-    near = order[: np.searchsorted(np.cumsum(cloud.weight[order]), 0.98) + 1]
+    order = np.argsort(arc_km(places.vectors, unit_vectors(*places.centre_of_mass)))
+    near = order[: np.searchsorted(np.cumsum(places.weight[order]), 0.98) + 1]
     # Room for circles round the places that hold most weight, wherever the centres turn out to be.
-    heavy = np.arange(np.searchsorted(np.cumsum(cloud.weight), 0.8) + 1)
+    heavy = np.arange(np.searchsorted(np.cumsum(places.weight), 0.8) + 1)
     heavy = np.intersect1d(heavy, near)
-    reach = np.array([[-0.6], [0.6]]) * cloud.radius_km / KM_PER_DEGREE
-    lat = (cloud.lat[heavy] + reach).ravel().clip(-90, 90)
-    lon = (cloud.lon[heavy] + reach / np.cos(np.radians(cloud.lat[heavy])).clip(0.2)).ravel()
-    rim_lon, rim_lat = shapely.get_coordinates(marks.circle(*cloud.centre_of_mass, cloud.radius_km)).T
-    return marks.bounds_of([*cloud.lat[near], *lat, *rim_lat], [*cloud.lon[near], *lon, *rim_lon])
+    reach = np.array([[-0.6], [0.6]]) * places.radius_km / KM_PER_DEGREE
+    lat = (places.lat[heavy] + reach).ravel().clip(-90, 90)
+    lon = (places.lon[heavy] + reach / np.cos(np.radians(places.lat[heavy])).clip(0.2)).ravel()
+    rim_lon, rim_lat = shapely.get_coordinates(marks.circle(*places.centre_of_mass, places.radius_km)).T
+    return marks.bounds_of([*places.lat[near], *lat, *rim_lat], [*places.lon[near], *lon, *rim_lon])
 
 
 def dot_sizes(weight: np.ndarray) -> np.ndarray:
@@ -87,8 +87,8 @@ def dot_sizes(weight: np.ndarray) -> np.ndarray:
 
 
 def _places(space: ActivitySpace, fit: Fit, measure: str) -> Part:
-    cloud, trimmed = fit.cloud, fit.trimmed
-    drawn = np.arange(len(cloud)) < DRAWN_PLACES
+    places, trimmed = fit.places, fit.trimmed
+    drawn = np.arange(len(places)) < DRAWN_PLACES
     layers = []
     for name, mark, rows in (
         ("places", marks.points, drawn & ~trimmed),
@@ -96,16 +96,16 @@ def _places(space: ActivitySpace, fit: Fit, measure: str) -> Part:
     ):
         tips = [
             f"{share:.2%} of {measure}, {distance(km)} from its centre"
-            for share, km in zip(cloud.weight[rows], fit.distance_km[rows], strict=True)
+            for share, km in zip(places.weight[rows], fit.distance_km[rows], strict=True)
         ]
         style: marks.Style = {
             "colour": category(fit.nearest[rows]),
-            "size": dot_sizes(cloud.weight[rows]),
+            "size": dot_sizes(places.weight[rows]),
             "opacity": 0.65,
             "text": tips,
         }
-        layers.append(mark(name, cloud.lat[rows], cloud.lon[rows], people=1, **style))
-    which = f"The {DRAWN_PLACES:,} heaviest places" if len(cloud) > DRAWN_PLACES else "Places"
+        layers.append(mark(name, places.lat[rows], places.lon[rows], people=1, **style))
+    which = f"The {DRAWN_PLACES:,} heaviest places" if len(places) > DRAWN_PLACES else "Places"
     keys = [
         Key(f"{which}, sized by {measure}", FAINT),
         *([Key("Trimmed", FAINT, "rings")] * bool(trimmed.any())),
@@ -136,12 +136,12 @@ def _centres(fit: Fit, area: float) -> Part:
     return layers, [Key(name, str(colour)) for name, colour in zip(names, colours, strict=True)]
 
 
-def _mass(cloud: Cloud) -> Part:
-    name = f"Centre of mass, radius {distance(cloud.radius_km)}"
-    circle = marks.circle(*cloud.centre_of_mass, cloud.radius_km).boundary
+def _mass(places: WeightedPlaces) -> Part:
+    name = f"Centre of mass, radius {distance(places.radius_km)}"
+    circle = marks.circle(*places.centre_of_mass, places.radius_km).boundary
     layers = [
         marks.lines("gyration", [circle], people=1, colour=MASS, opacity=0.8),
-        marks.rings("mass", *cloud.centre_of_mass, people=1, colour=MASS, size=6, text=name),
+        marks.rings("mass", *places.centre_of_mass, people=1, colour=MASS, size=6, text=name),
     ]
     return layers, [Key(name, MASS, "rings")]
 
@@ -188,7 +188,7 @@ def trajectory(dataset: Dataset) -> shapely.Geometry:
     return shapely.MultiLineString([piece for piece in pieces[:fitting] if len(piece) > 1])
 
 
-def periods_map(person: Person, cloud: Cloud, periods: Sequence[Period]) -> Map:
+def periods_map(person: Person, places: WeightedPlaces, periods: Sequence[Period]) -> Map:
     """The centres that each period has on its own."""
     colours = ramp(np.linspace(0, 1, len(periods)), (GREY, "#b04fd0"))  # hues that no centre has
     layers = [
@@ -204,13 +204,13 @@ def periods_map(person: Person, cloud: Cloud, periods: Sequence[Period]) -> Map:
     ]
     named = np.unique(np.linspace(0, len(periods) - 1, 4).round().astype(int))
     dots = marks.points(
-        "places", cloud.lat[:DRAWN_PLACES], cloud.lon[:DRAWN_PLACES], people=1, colour=FAINT, size=2
+        "places", places.lat[:DRAWN_PLACES], places.lon[:DRAWN_PLACES], people=1, colour=FAINT, size=2
     )
     return Map(
         title="Centres of each period",
         alt=f"Map of one person's centres in each of {len(periods)} periods.",
         layers=(dots, *layers),
         legend=tuple(Key(periods[number].name, colours[number], "rings") for number in named),
-        bounds=_bounds(cloud),
+        bounds=_bounds(places),
         person=person.id,
     )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...data.geo import Ints
-from ...mobilicities.model import Atlas
+from ...mobilicities.model import MobilicityModel
 from ...mobilicities.travel import Travel
 from .. import marks
 from ..colours import GREY, category
@@ -20,26 +20,26 @@ MOBILICITY_ROWS = alt.Y("label:N", sort=BY_NUMBER, title=None, axis=EVERY_LABEL)
 BACKDROP_TOWERS = 3000
 
 
-def colours(atlas: Atlas) -> Any:
-    return category(atlas.colours)
+def colours(model: MobilicityModel) -> Any:
+    return category(model.colours)
 
 
-def labelled(atlas: Atlas, table: pd.DataFrame) -> pd.DataFrame:
+def labelled(model: MobilicityModel, table: pd.DataFrame) -> pd.DataFrame:
     """The table with the label and colour of each row's `mobilicity`."""
     which = table["mobilicity"].to_numpy(int) - 1
-    return table.assign(label=np.array(atlas.labels)[which], colour=colours(atlas)[which])
+    return table.assign(label=np.array(model.labels)[which], colour=colours(model)[which])
 
 
-def with_people(atlas: Atlas, table: pd.DataFrame) -> pd.DataFrame:
+def with_people(model: MobilicityModel, table: pd.DataFrame) -> pd.DataFrame:
     """For rows that describe a whole mobilicity: the people whom it leads stand behind them."""
-    return labelled(atlas, table).assign(
-        people=np.maximum(atlas.led, 1)[table["mobilicity"].to_numpy(int) - 1]
+    return labelled(model, table).assign(
+        people=np.maximum(model.led, 1)[table["mobilicity"].to_numpy(int) - 1]
     )
 
 
-def legend(atlas: Atlas) -> tuple[Key, ...]:
+def legend(model: MobilicityModel) -> tuple[Key, ...]:
     """A label says where its people travel, so it counts them too."""
-    entries = zip(atlas.labels, colours(atlas), atlas.led, strict=True)
+    entries = zip(model.labels, colours(model), model.led, strict=True)
     return tuple(Key(label, str(colour), people=int(led)) for label, colour, led in entries)
 
 
@@ -64,6 +64,6 @@ def backdrop(travel: Travel, but: Ints | None = None) -> Layer:
     )
 
 
-def period_words(atlas: Atlas) -> str:
-    period = atlas.matrix.params.period
+def period_words(model: MobilicityModel) -> str:
+    period = model.matrix.params.period
     return "" if period == "all" else f", {period}"

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...data.layers import ContextLayer
 from ...mobilicities.context import NEAR_M, Mask
-from ...mobilicities.model import Atlas
+from ...mobilicities.model import MobilicityModel
 from ...wording import counted
 from .. import marks
 from ..colours import GREY, SEQUENTIAL, ramp
@@ -19,13 +19,13 @@ from .profiles import ROW
 STRONG_LIFT = 2.0
 
 
-def association_finding(atlas: Atlas, table: pd.DataFrame) -> list[str]:
+def association_finding(model: MobilicityModel, table: pd.DataFrame) -> list[str]:
     """A sentence for each label of `associations`."""
     sentences = []
     for label, rows in table.groupby("label", sort=False):
         best = rows.loc[rows["lift"].idxmax()]
         sentences.append(
-            f"{label}: “{atlas.labels[best['mobilicity'] - 1]}” depends on these most; towers near them "
+            f"{label}: “{model.labels[best['mobilicity'] - 1]}” depends on these most; towers near them "
             f"weigh {best['lift']:.1f} times its average."
             if best["lift"] >= STRONG_LIFT and best["low"] > 1
             else f"{label}: no mobilicity clearly depends on these."
@@ -33,10 +33,12 @@ def association_finding(atlas: Atlas, table: pd.DataFrame) -> list[str]:
     return sentences
 
 
-def association_chart(atlas: Atlas, table: pd.DataFrame, within_m: float = NEAR_M, width: int = 880) -> Chart:
+def association_chart(
+    model: MobilicityModel, table: pd.DataFrame, within_m: float = NEAR_M, width: int = 880
+) -> Chart:
     """One panel for each label, so that colour still means the mobilicity."""
     near = table["label"] + " (" + table["towers"].map(lambda count: counted(count, "tower")) + ")"
-    rows = with_people(atlas, table.assign(near=near, order=pd.factorize(near)[0], average=1))
+    rows = with_people(model, table.assign(near=near, order=pd.factorize(near)[0], average=1))
     columns = min(near.nunique(), 3)
     base = alt.Chart().encode(MOBILICITY_ROWS, OWN_COLOUR)
     lift = alt.X("lift:Q", title="× the average tower", axis=alt.Axis(tickCount=5))
@@ -47,7 +49,7 @@ def association_chart(atlas: Atlas, table: pd.DataFrame, within_m: float = NEAR_
             lift, tooltip=["label:N", alt.Tooltip("lift:Q", format=".2f")]
         ),
         data=alt.NamedData("rows"),
-    ).properties(width=(width - 200) // columns - 20, height=min(ROW, 400 // atlas.rank) * atlas.rank)
+    ).properties(width=(width - 200) // columns - 20, height=min(ROW, 400 // model.rank) * model.rank)
     facet = alt.Facet(
         "near:N",
         sort=alt.EncodingSortField("order", op="min"),
@@ -58,16 +60,16 @@ def association_chart(atlas: Atlas, table: pd.DataFrame, within_m: float = NEAR_
         layers.facet(facet, columns=columns),
         {"rows": rows},
         title=f"Mean weight of the towers within {within_m:,.0f} m of each layer, with 95% intervals",
-        alt=" ".join(association_finding(atlas, table)),
+        alt=" ".join(association_finding(model, table)),
     )
 
 
-def labelled_map(atlas: Atlas, labels: Mapping[str, Mask]) -> Map:
+def labelled_map(model: MobilicityModel, labels: Mapping[str, Mask]) -> Map:
     """Which towers carry each label. A tower with several shows as nested dots."""
-    shades, layers = ramp(np.linspace(1, 0, len(labels))), [backdrop(atlas.travel)]
+    shades, layers = ramp(np.linspace(1, 0, len(labels))), [backdrop(model.travel)]
     for number, near in enumerate(labels.values()):
-        towers = atlas.towers[near & atlas.matrix.kept_towers].head(marks.MOST_MARKS // len(labels))
-        size, names = 5 - 2.4 * number / max(len(labels) - 1, 1), atlas.travel.tower_names[towers.index]
+        towers = model.towers[near & model.matrix.kept_towers].head(marks.MOST_MARKS // len(labels))
+        size, names = 5 - 2.4 * number / max(len(labels) - 1, 1), model.travel.tower_names[towers.index]
         layers.append(
             marks.points(
                 f"label-{number}",
@@ -83,7 +85,7 @@ def labelled_map(atlas: Atlas, labels: Mapping[str, Mask]) -> Map:
         title="Towers near each layer",
         alt=f"Map of the towers near {', '.join(labels)}.",
         layers=tuple(layers),
-        bounds=frame(atlas.travel),
+        bounds=frame(model.travel),
         legend=tuple(Key(f"Near {name}", shade) for name, shade in zip(labels, shades, strict=True)),
     )
 
@@ -92,7 +94,7 @@ def _number(value: float) -> str:
     return "no value" if np.isnan(value) else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
-def choropleth(atlas: Atlas, zones: ContextLayer, column: str) -> Map:
+def choropleth(model: MobilicityModel, zones: ContextLayer, column: str) -> Map:
     values = zones.features[column].to_numpy(float, na_value=np.nan)
     low, high = np.nanmin(values), np.nanmax(values)
     shades, text = ramp((values - low) / (high - low or 1)), [f"{column}: {_number(each)}" for each in values]
@@ -103,14 +105,14 @@ def choropleth(atlas: Atlas, zones: ContextLayer, column: str) -> Map:
         layers=(
             marks.areas("zones", zones.sketch, people=NOBODY, colour=shades, opacity=opacity, text=text),
         ),
-        bounds=frame(atlas.travel),
+        bounds=frame(model.travel),
         ramp=Ramp(column, SEQUENTIAL, _number(low), _number(high)),
     )
 
 
-def zone_chart(atlas: Atlas, profiles: pd.DataFrame, column: str) -> Chart:
+def zone_chart(model: MobilicityModel, profiles: pd.DataFrame, column: str) -> Chart:
     """The table of `zone_profiles`, as boxes."""
-    rows = with_people(atlas, profiles)
+    rows = with_people(model, profiles)
     tips = [
         alt.Tooltip("label:N"),
         alt.Tooltip("mean:Q", format=",.4~r"),
@@ -130,7 +132,7 @@ def zone_chart(atlas: Atlas, profiles: pd.DataFrame, column: str) -> Chart:
     )
     order = rows.sort_values("mean")["label"]
     return chart(
-        drawing.properties(height=max(ROW * atlas.rank + 70, 300)),
+        drawing.properties(height=max(ROW * model.rank + 70, 300)),
         {"rows": rows},
         title=f"Where each one travels, by {column}",
         alt=f"The weighted mean of {column} is lowest for {order.iloc[0]} and highest for {order.iloc[-1]}.",

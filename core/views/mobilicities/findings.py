@@ -4,35 +4,35 @@ import numpy as np
 
 from ...mobilicities.activity import trips_per_person
 from ...mobilicities.matching import Name
-from ...mobilicities.model import Atlas
+from ...mobilicities.model import MobilicityModel
 from ...mobilicities.survey import Survey
 from ...mobilicities.travel import Travel
 from ...wording import counted, people_counted
 from .ranks import persisting
 
 
-def city_finding(atlas: Atlas) -> str:
-    people, count = len(atlas.main), counted(atlas.rank, "mobilicity", "mobilicities")
+def model_finding(model: MobilicityModel) -> str:
+    people, count = len(model.main), counted(model.rank, "mobilicity", "mobilicities")
     who = counted(people, "person travels", "people travel")
-    if unled_note(atlas):
-        who = f"{atlas.led.sum():,} of {who}"
+    if unled_note(model):
+        who = f"{model.led.sum():,} of {who}"
     return (
         f"{who} in {count}; "
-        f"the largest, “{atlas.name(0) or atlas.whereabouts[0]}”, leads {atlas.led[0] / people:.0%}"
+        f"the largest, “{model.name(0) or model.whereabouts[0]}”, leads {model.led[0] / people:.0%}"
     )
 
 
-def unled_note(atlas: Atlas) -> str:
-    unled = int((atlas.main < 0).sum())
-    return f"{unled / len(atlas.main):.0%} of people fit none." if unled >= 0.02 * len(atlas.main) else ""
+def unled_note(model: MobilicityModel) -> str:
+    unled = int((model.main < 0).sum())
+    return f"{unled / len(model.main):.0%} of people fit none." if unled >= 0.02 * len(model.main) else ""
 
 
-def mobilicity_finding(atlas: Atlas, mobilicity: int) -> str:
-    led, weights = int(atlas.led[mobilicity]), np.sort(atlas.weights[mobilicity])[::-1]
+def mobilicity_finding(model: MobilicityModel, mobilicity: int) -> str:
+    led, weights = int(model.led[mobilicity]), np.sort(model.weights[mobilicity])[::-1]
     towers = counted(int((weights.cumsum() < weights.sum() / 2).sum()) + 1, "tower")
     return (
-        f"“{atlas.labels[mobilicity]}” leads {people_counted(led)} "
-        f"({led / len(atlas.main):.0%}), with half its weight at {towers}"
+        f"“{model.labels[mobilicity]}” leads {people_counted(led)} "
+        f"({led / len(model.main):.0%}), with half its weight at {towers}"
     )
 
 
@@ -40,7 +40,7 @@ def named_at(name: Name) -> str:
     return f"named at rank {name.rank}" + ("" if name.period == "all" else f", {name.period}")
 
 
-def ranks_finding(first: Atlas, second: Atlas) -> str:
+def ranks_finding(first: MobilicityModel, second: MobilicityModel) -> str:
     low, high = sorted((first.rank, second.rank))
     return f"Rank {high} keeps {persisting(first, second)} of the mobilicities of rank {low} much the same"
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...data.geo import Floats, Ints
-from ...mobilicities.model import Atlas
+from ...mobilicities.model import MobilicityModel
 from ...mobilicities.profiles import top_towers
 from ...wording import counted
 from .. import marks
@@ -22,61 +22,61 @@ SLIGHT = 0.004
 
 
 def _towers(
-    atlas: Atlas, mobilicity: Ints, values: Floats, *, cells: bool, scale: float
+    model: MobilicityModel, mobilicity: Ints, values: Floats, *, cells: bool, scale: float
 ) -> tuple[Layer, Layer]:
     """Towers in the colour of their `mobilicity`, with area or opacity by value, over the faint rest."""
-    drawn = atlas.matrix.kept_towers & (values > (0 if cells else SLIGHT) * values.max())
+    drawn = model.matrix.kept_towers & (values > (0 if cells else SLIGHT) * values.max())
     rows = heaviest(values * drawn, MOST_TOWERS)
-    towers, mobilicity = atlas.towers.iloc[rows], mobilicity[rows]
+    towers, mobilicity = model.towers.iloc[rows], mobilicity[rows]
     strength = np.sqrt(values[rows] / max(values.max(), 1e-30))
-    shares = atlas.traffic[mobilicity, rows] / np.maximum(atlas.traffic[:, rows].sum(axis=0), 1e-30)
-    names, labels = atlas.travel.tower_names.iloc[rows], np.array(atlas.labels)[mobilicity]
+    shares = model.traffic[mobilicity, rows] / np.maximum(model.traffic[:, rows].sum(axis=0), 1e-30)
+    names, labels = model.travel.tower_names.iloc[rows], np.array(model.labels)[mobilicity]
     style: dict[str, Any] = {
-        "people": atlas.tower_members[mobilicity, rows],
-        "colour": colours(atlas)[mobilicity],
+        "people": model.tower_members[mobilicity, rows],
+        "colour": colours(model)[mobilicity],
         "text": [TOOLTIP.format(*each) for each in zip(names, shares, labels, strict=True)],
         "key": towers["tower"].astype("str"),
     }
     if cells:
-        layer = marks.areas("cells", atlas.matrix.cells[rows], opacity=0.12 + 0.85 * strength**0.6, **style)
+        layer = marks.areas("cells", model.matrix.cells[rows], opacity=0.12 + 0.85 * strength**0.6, **style)
     else:
         size = np.maximum(scale * LARGEST_RADIUS * strength, 1.6)
         layer = marks.points("weights", towers["lat"], towers["lon"], size=size, opacity=0.85, **style)
-    return backdrop(atlas.travel, but=rows), layer
+    return backdrop(model.travel, but=rows), layer
 
 
-def combined_map(atlas: Atlas, *, cells: bool = False, scale: float = 1) -> Map:
+def combined_map(model: MobilicityModel, *, cells: bool = False, scale: float = 1) -> Map:
     """Each tower in the colour of its strongest mobilicity."""
-    traffic = atlas.traffic
-    count = counted(atlas.rank, "mobilicity", "mobilicities")
+    traffic = model.traffic
+    count = counted(model.rank, "mobilicity", "mobilicities")
     return Map(
-        title=f"{count}{period_words(atlas)}: each tower's strongest",
-        alt=f"Map of towers coloured by their strongest of {count}: {'; '.join(atlas.labels)}.",
-        layers=_towers(atlas, traffic.argmax(axis=0), traffic.max(axis=0), cells=cells, scale=scale),
-        bounds=frame(atlas.travel),
-        legend=legend(atlas),
+        title=f"{count}{period_words(model)}: each tower's strongest",
+        alt=f"Map of towers coloured by their strongest of {count}: {'; '.join(model.labels)}.",
+        layers=_towers(model, traffic.argmax(axis=0), traffic.max(axis=0), cells=cells, scale=scale),
+        bounds=frame(model.travel),
+        legend=legend(model),
     )
 
 
 def single_map(
-    atlas: Atlas, mobilicity: int, *, cells: bool = False, distinctive: float | None = None
+    model: MobilicityModel, mobilicity: int, *, cells: bool = False, distinctive: float | None = None
 ) -> Map:
     """One mobilicity's towers by weight. With `distinctive`, its leading towers are ringed."""
-    weights, label = atlas.weights[mobilicity], atlas.labels[mobilicity]
-    layers = [*_towers(atlas, np.full(len(weights), mobilicity), weights, cells=cells, scale=1.1)]
+    weights, label = model.weights[mobilicity], model.labels[mobilicity]
+    layers = [*_towers(model, np.full(len(weights), mobilicity), weights, cells=cells, scale=1.1)]
     emphasis = "stronger" if cells else "larger"
-    keys = [replace(legend(atlas)[mobilicity], label=f"{label} ({emphasis} is more weight)")]
+    keys = [replace(legend(model)[mobilicity], label=f"{label} ({emphasis} is more weight)")]
     if distinctive is not None:
-        top = top_towers(atlas, mobilicity, distinctive)
+        top = top_towers(model, mobilicity, distinctive)
         size = 3 + 1.1 * LARGEST_RADIUS * np.sqrt(top["weight"] / weights.max())
         layers.append(
             marks.rings("leading", top["lat"], top["lon"], people=top["people"], size=size, opacity=0.7)
         )
         keys.append(Key("Most distinctive towers" if distinctive > 0.5 else "Busiest towers", GREY, "rings"))
     return Map(
-        title=f"Mobilicity {label}{period_words(atlas)}",
+        title=f"Mobilicity {label}{period_words(model)}",
         alt=f"Map of the towers of mobilicity {label}, drawn by weight.",
         layers=tuple(layers),
-        bounds=frame(atlas.travel),
+        bounds=frame(model.travel),
         legend=tuple(keys),
     )

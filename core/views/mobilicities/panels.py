@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...data.geo import Floats, to_plane
-from ...mobilicities.model import Atlas
+from ...mobilicities.model import MobilicityModel
 from ..colours import ACCENT, CONTRAST, GREY
 from ..figure import Chart, chart, source
 from .common import OWN_COLOUR, colours, frame, heaviest, period_words
@@ -19,17 +19,17 @@ GAP = 10
 
 
 def _panels(
-    atlas: Atlas, values: Floats, colour: Any, people: Any, labels: Sequence[str], width: int
+    model: MobilicityModel, values: Floats, colour: Any, people: Any, labels: Sequence[str], width: int
 ) -> tuple[Any, pd.DataFrame, float]:
     """The drawing, its dots, and a panel's width in km. The arrays are panels × towers."""
-    west, south, east, north = frame(atlas.travel)
+    west, south, east, north = frame(model.travel)
     middle = ((south + north) / 2, (west + east) / 2)
-    x, y = to_plane(atlas.towers["lat"], atlas.towers["lon"], middle)
+    x, y = to_plane(model.towers["lat"], model.towers["lon"], middle)
     reach = 1.04 * float(np.abs(to_plane([south, north], [west, east], middle)).max())
     out = np.maximum(np.abs(x), np.abs(y))
     reach = max(reach, 1.04 * float(out[values.argmax(axis=1)].max()))  # so that no panel is empty
     inside = out <= reach
-    step, seen = 2 * reach / BACKDROP_STEPS, atlas.towers["people"].to_numpy()
+    step, seen = 2 * reach / BACKDROP_STEPS, model.towers["people"].to_numpy()
     ground = pd.DataFrame({"x": np.rint(x / step) * step, "y": np.rint(y / step) * step, "people": seen})
     ground = ground[inside & (seen > 0)].groupby(["x", "y"], as_index=False).max()
 
@@ -75,25 +75,25 @@ def _panels(
     return drawing, pd.concat(tables).round(2), 2 * reach
 
 
-def small_multiples(atlas: Atlas, width: int = 880) -> Chart:
-    colour = np.broadcast_to(colours(atlas)[:, None], atlas.weights.shape)
-    drawing, dots, km = _panels(atlas, atlas.weights, colour, atlas.tower_members, atlas.labels, width)
+def small_multiples(model: MobilicityModel, width: int = 880) -> Chart:
+    colour = np.broadcast_to(colours(model)[:, None], model.weights.shape)
+    drawing, dots, km = _panels(model, model.weights, colour, model.tower_members, model.labels, width)
     return chart(
         drawing,
         {"dots": dots},
-        title=f"Rank {atlas.rank}{period_words(atlas)}: dot area is weight; panels are {km:,.0f} km wide",
-        alt=f"One small map for each mobilicity, on one scale: {'; '.join(atlas.labels)}.",
+        title=f"Rank {model.rank}{period_words(model)}: dot area is weight; panels are {km:,.0f} km wide",
+        alt=f"One small map for each mobilicity, on one scale: {'; '.join(model.labels)}.",
     )
 
 
-def svd_multiples(atlas: Atlas, vectors: Floats, width: int = 880) -> Chart:
-    people = np.broadcast_to(atlas.matrix.tower_people, vectors.shape)
+def svd_multiples(model: MobilicityModel, vectors: Floats, width: int = 880) -> Chart:
+    people = np.broadcast_to(model.matrix.tower_people, vectors.shape)
     labels = [f"Component {each + 1}" for each in range(len(vectors))]
     sizes = np.abs(vectors) * (people > 0)
-    drawing, dots, _ = _panels(atlas, sizes, np.where(vectors > 0, ACCENT, CONTRAST), people, labels, width)
+    drawing, dots, _ = _panels(model, sizes, np.where(vectors > 0, ACCENT, CONTRAST), people, labels, width)
     return chart(
         drawing,
         {"dots": dots},
-        title=f"Truncated SVD at rank {atlas.rank}: blue is positive, red negative",
+        title=f"Truncated SVD at rank {model.rank}: blue is positive, red negative",
         alt="One small map for each singular vector. Most mix positive and negative towers.",
     )

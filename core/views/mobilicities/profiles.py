@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from ...mobilicities.activity import WEEKDAYS
-from ...mobilicities.model import MEMBER_SHARE, Atlas
+from ...mobilicities.model import MEMBER_SHARE, MobilicityModel
 from ...mobilicities.profiles import people_bands, shared_people, top_towers, tower_mix
 from ..colours import ACCENT, GREY
 from ..figure import Chart, chart, source
@@ -15,8 +15,8 @@ PERCENT = alt.Axis(format="%", tickCount=5)
 ROW = 26
 
 
-def towers_chart(atlas: Atlas, mobilicity: int, distinctive: float) -> Chart:
-    top = top_towers(atlas, mobilicity, distinctive)
+def towers_chart(model: MobilicityModel, mobilicity: int, distinctive: float) -> Chart:
+    top = top_towers(model, mobilicity, distinctive)
     name = top["name"].where(
         ~top["name"].duplicated(keep=False), top["name"] + " " + top["tower"].astype("str")
     )
@@ -27,17 +27,17 @@ def towers_chart(atlas: Atlas, mobilicity: int, distinctive: float) -> Chart:
     )
     title = "Weight here, and in grey the tower's other travel"
     drawing = base.mark_bar(color=GREY, opacity=0.35).encode(alt.X("everyone:Q", title=title, axis=PERCENT))
-    drawing += base.mark_bar(color=str(colours(atlas)[mobilicity])).encode(x="weight:Q")
+    drawing += base.mark_bar(color=str(colours(model)[mobilicity])).encode(x="weight:Q")
     return chart(
         drawing.properties(height=21 * len(rows) + 70),
         {"towers": rows},
-        title=f"{atlas.labels[mobilicity]}: {'most distinctive' if distinctive > 0.5 else 'busiest'} towers",
+        title=f"{model.labels[mobilicity]}: {'most distinctive' if distinctive > 0.5 else 'busiest'} towers",
         alt=f"Bar chart of tower weights, led by {', '.join(name[:3])}.",
     )
 
 
-def mix_chart(atlas: Atlas, row: int) -> Chart:
-    mix = labelled(atlas, tower_mix(atlas, row))
+def mix_chart(model: MobilicityModel, row: int) -> Chart:
+    mix = labelled(model, tower_mix(model, row))
     drawing = (
         source("mix")
         .mark_bar()
@@ -57,9 +57,9 @@ def mix_chart(atlas: Atlas, row: int) -> Chart:
     )
 
 
-def time_chart(atlas: Atlas, profile: pd.DataFrame, mobilicity: int | None = None) -> Chart:
+def time_chart(model: MobilicityModel, profile: pd.DataFrame, mobilicity: int | None = None) -> Chart:
     """Either table of `time_profiles`: one mobilicity as bars against everyone, or all as dots."""
-    by, trips = "hour" if "hour" in profile else "day", atlas.travel.params
+    by, trips = "hour" if "hour" in profile else "day", model.travel.params
     if by == "hour":
         profile = profile[profile["hour"].between(trips.first_hour, trips.last_hour - 1)]
     when = "hour of the day" if by == "hour" else "day of the week"
@@ -69,14 +69,14 @@ def time_chart(atlas: Atlas, profile: pd.DataFrame, mobilicity: int | None = Non
         title=None,
         axis=alt.Axis(labelAngle=0, labelOverlap=True),
     )
-    rows, tip = labelled(atlas, profile), [f"{by}:O", alt.Tooltip("share:Q", format=".1%"), "people:Q"]
+    rows, tip = labelled(model, profile), [f"{by}:O", alt.Tooltip("share:Q", format=".1%"), "people:Q"]
     if mobilicity is None:
         size = alt.Size("share:Q", legend=None, scale=alt.Scale(range=[0, 480]))
         drawing = (
             source("rows").mark_circle(opacity=0.9).encode(x, MOBILICITY_ROWS, size, OWN_COLOUR, tooltip=tip)
         )
         return chart(
-            drawing.properties(height=ROW * atlas.rank + 50),
+            drawing.properties(height=ROW * model.rank + 50),
             {"rows": rows},
             title=f"Travel by {when}",
             alt=f"A row of dots for each mobilicity, with area by its share of waypoints in each {when}.",
@@ -90,13 +90,13 @@ def time_chart(atlas: Atlas, profile: pd.DataFrame, mobilicity: int | None = Non
     return chart(
         (bars + average).properties(height=150),
         {"rows": rows, "everyone": everyone},
-        title=f"{atlas.labels[mobilicity]} by {by}; line: everyone",
+        title=f"{model.labels[mobilicity]} by {by}; line: everyone",
         alt=f"Waypoints by {when}, highest at {rows[by].iloc[rows['share'].argmax()]}.",
     )
 
 
-def people_chart(atlas: Atlas, least: int = 10) -> Chart:
-    bands = labelled(atlas, people_bands(atlas, least))
+def people_chart(model: MobilicityModel, least: int = 10) -> Chart:
+    bands = labelled(model, people_bands(model, least))
     drawing = (
         source("bands")
         .mark_rect(aria=False)
@@ -114,19 +114,19 @@ def people_chart(atlas: Atlas, least: int = 10) -> Chart:
             tooltip=["label:N", alt.Tooltip("share:Q", format=".0%"), "people:Q"],
         )
     )
-    several = np.mean(atlas.members.sum(axis=1) > 1)
+    several = np.mean(model.members.sum(axis=1) > 1)
     return chart(
-        drawing.properties(height=ROW * atlas.rank + 70),
+        drawing.properties(height=ROW * model.rank + 70),
         {"bands": bands[bands["share"] >= 0.01].round(3)},
         title="People against mobilicities: stronger colour is more of their travel",
         alt=f"Heat map of people's memberships; {several:.0%} belong to more than one mobilicity.",
     )
 
 
-def shared_chart(atlas: Atlas) -> Chart:
-    pairs = labelled(atlas, shared_people(atlas))
+def shared_chart(model: MobilicityModel) -> Chart:
+    pairs = labelled(model, shared_people(model))
     pairs = pairs[pairs["people"] > 0]
-    numbers = alt.Scale(domain=list(range(1, atlas.rank + 1)))
+    numbers = alt.Scale(domain=list(range(1, model.rank + 1)))
     base = source("pairs").encode(
         alt.X("other:O", title="The other mobilicity", scale=numbers, axis=alt.Axis(labelAngle=0)),
         MOBILICITY_ROWS,
@@ -136,16 +136,16 @@ def shared_chart(atlas: Atlas) -> Chart:
     words = base.transform_filter("datum.share >= 0.01").mark_text(color=GREY, fontWeight=600)
     drawing = base.mark_rect(color=ACCENT).encode(shade) + words.encode(alt.Text("share:Q", format=".0%"))
     return chart(
-        drawing.properties(height=ROW * atlas.rank + 70),
+        drawing.properties(height=ROW * model.rank + 70),
         {"pairs": pairs},
         title=f"Shared people: those with {MEMBER_SHARE:.0%} or more of their travel in another",
         alt="Grid of the share of each mobilicity's people who also belong to each other one.",
     )
 
 
-def spaces_charts(atlas: Atlas, spaces: pd.DataFrame) -> tuple[Chart, Chart]:
+def spaces_charts(model: MobilicityModel, spaces: pd.DataFrame) -> tuple[Chart, Chart]:
     """The table of `activity_spaces`: the polycentric share, and the typical radius."""
-    tables, height = {"spaces": labelled(atlas, spaces)}, ROW * atlas.rank + 70
+    tables, height = {"spaces": labelled(model, spaces)}, ROW * model.rank + 70
     base = source("spaces").encode(MOBILICITY_ROWS, OWN_COLOUR)
     share = alt.X("polycentric:Q", title="Share, with 95% interval", axis=PERCENT)
     shares = base.mark_circle(size=110, opacity=1).encode(share) + base.mark_rule(size=2).encode(

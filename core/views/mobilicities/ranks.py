@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...mobilicities.comparison import lineage, matched
 from ...mobilicities.matching import SAME_NAME
-from ...mobilicities.model import Atlas
+from ...mobilicities.model import MobilicityModel
 from ...mobilicities.survey import STABLE, Survey
 from ..colours import ACCENT, CONTRAST, GREY
 from ..figure import NOBODY, Chart, chart, source
@@ -58,11 +58,11 @@ def survey_charts(survey: Survey) -> tuple[Chart, Chart]:
     )
 
 
-def lineage_chart(atlases: Sequence[Atlas]) -> Chart:
+def lineage_chart(models: Sequence[MobilicityModel]) -> Chart:
     """A column for each rank. Bands carry people from their main mobilicity at one rank to the next's."""
-    flows = lineage(atlases)
-    nodes, bands, place = [], [], np.arange(atlases[0].rank, dtype=float)
-    for before, atlas in zip([None, *atlases], atlases, strict=False):
+    flows = lineage(models)
+    nodes, bands, place = [], [], np.arange(models[0].rank, dtype=float)
+    for before, model in zip([None, *models], models, strict=False):
         if before is not None:
             step = flows[flows["rank"] == before.rank]
             origin, target, people = (
@@ -71,8 +71,8 @@ def lineage_chart(atlases: Sequence[Atlas]) -> Chart:
                 step["people"].to_numpy(),
             )
             # Each node sits beside where its people came from, so that few bands cross.
-            pull = np.bincount(target, people**2 * place[origin], atlas.rank) / np.maximum(
-                np.bincount(target, people**2, atlas.rank), 1
+            pull = np.bincount(target, people**2 * place[origin], model.rank) / np.maximum(
+                np.bincount(target, people**2, model.rank), 1
             )
             earlier, place = place, np.argsort(np.argsort(pull, kind="stable")).astype(float)
             band = pd.DataFrame(
@@ -82,14 +82,14 @@ def lineage_chart(atlases: Sequence[Atlas]) -> Chart:
                     "band": [f"{before.rank}-{row}" for row in range(len(step))],
                 }
             )
-            shown = people >= SLIGHT_FLOW * atlas.led[target]
+            shown = people >= SLIGHT_FLOW * model.led[target]
             bands.append(band.assign(rank=before.rank, y=earlier[origin] - (before.rank - 1) / 2)[shown])
-            bands.append(band.assign(rank=atlas.rank, y=place[target] - (atlas.rank - 1) / 2)[shown])
-        numbers = pd.DataFrame({"mobilicity": np.arange(atlas.rank) + 1})
-        nodes.append(with_people(atlas, numbers).assign(rank=atlas.rank, y=place - (atlas.rank - 1) / 2))
+            bands.append(band.assign(rank=model.rank, y=place[target] - (model.rank - 1) / 2)[shown])
+        numbers = pd.DataFrame({"mobilicity": np.arange(model.rank) + 1})
+        nodes.append(with_people(model, numbers).assign(rank=model.rank, y=place - (model.rank - 1) / 2))
     tables = {"nodes": pd.concat(nodes), "bands": pd.concat(bands)}
-    first, last, most = atlases[0].rank, atlases[-1].rank, int(tables["nodes"]["people"].max())
-    axis = alt.Axis(values=[atlas.rank for atlas in atlases], format="d", grid=False)
+    first, last, most = models[0].rank, models[-1].rank, int(tables["nodes"]["people"].max())
+    axis = alt.Axis(values=[model.rank for model in models], format="d", grid=False)
     x = alt.X(
         "rank:Q", title="Rank", axis=axis, scale=alt.Scale(domain=[first - 0.3, last + 0.3], nice=False)
     )
@@ -113,11 +113,11 @@ def lineage_chart(atlases: Sequence[Atlas]) -> Chart:
     )
 
 
-def persisting(first: Atlas, second: Atlas) -> int:
+def persisting(first: MobilicityModel, second: MobilicityModel) -> int:
     return int((matched(first, second)["cosine"] >= SAME_NAME).sum())
 
 
-def periods_chart(first: Atlas, second: Atlas) -> Chart:
+def periods_chart(first: MobilicityModel, second: MobilicityModel) -> Chart:
     """How much each mobilicity of one period resembles its match in the other."""
     pairs = matched(first, second)
     others = np.array(second.labels)[pairs["second"] - 1]

@@ -23,12 +23,12 @@ def default_figures(
     min_people: int = 10,
 ) -> list[Figure]:
     """`min_people` only sizes the heat map's bands; hiding small groups is still the caller's job."""
-    atlas = study.atlas(dataset)
-    figures: list[Figure] = [combined_map(atlas), small_multiples(atlas)]
+    model = study.atlas(dataset)
+    figures: list[Figure] = [combined_map(model), small_multiples(model)]
     networks = {layer.name: layer.features for layer in layers if layer.shape != "areas"}
-    if len(table := associations(atlas, label_towers(atlas.towers, networks))):
-        figures.append(association_chart(atlas, table))
-    figures += [time_chart(atlas, time_profiles(atlas)[0]), people_chart(atlas, min_people)]
+    if len(table := associations(model, label_towers(model.towers, networks))):
+        figures.append(association_chart(model, table))
+    figures += [time_chart(model, time_profiles(model)[0]), people_chart(model, min_people)]
     if study.survey:
         figures += survey_charts(study.survey)
-    return [*figures, departures_chart(atlas.travel)]
+    return [*figures, departures_chart(model.travel)]

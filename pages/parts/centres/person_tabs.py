@@ -111,7 +111,7 @@ class PersonTabs:
 
     def _sure(self) -> None:
         person, space = self.person, self.space
-        trims = self._remembered("trims", lambda: stability.k_across_trims(person.cloud, space.params))
+        trims = self._remembered("trims", lambda: stability.k_across_trims(person.places, space.params))
         sentence = (
             f"k* = {space.k} holds at {(trims['k'] == space.k).sum()} of {len(trims)} trimmings from 0.8 to 1"
         )

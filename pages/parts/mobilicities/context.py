@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core.mobilicities import context
-from core.mobilicities.model import Atlas
+from core.mobilicities.model import MobilicityModel
 from core.views.mobilicities.context import (
     association_chart,
     association_finding,
@@ -21,7 +21,7 @@ from ..widgets.figures import show, wide
 WHOLE = "Whole layers"
 
 
-def networks(atlas: Atlas) -> None:
+def networks(model: MobilicityModel) -> None:
     known = {layer.name: layer for layer in state.project().layers}
     if not known:
         text.aside("Add metro lines, stations or highways to see which mobilicities depend on them.")
@@ -56,22 +56,22 @@ def networks(atlas: Atlas) -> None:
         features = known[name].features
         parts = context.split_layer(features, split) if split in context.group_columns(features) else {}
         groups |= {f"{name}: {value}": part for value, part in parts.items()} or {name: features}
-    chosen = (atlas.travel.grid, tuple(known[name] for name in names), split, within)
-    labels = state.remembered(("labels", chosen), lambda: context.label_towers(atlas.towers, groups, within))
-    table = context.associations(atlas, labels)
+    chosen = (model.travel.grid, tuple(known[name] for name in names), split, within)
+    labels = state.remembered(("labels", chosen), lambda: context.label_towers(model.towers, groups, within))
+    table = context.associations(model, labels)
     with results:
         with st.container(gap=None):
-            for sentence in association_finding(atlas, table):
+            for sentence in association_finding(model, table):
                 st.text(sentence)
         if empty := [name for name in labels if name not in set(table["label"])]:
             text.aside(f"No tower is within {within:,} m of: {', '.join(empty)}.")
         if len(table):
-            show(association_chart(atlas, table, within, wide()), key="associations")
+            show(association_chart(model, table, within, wide()), key="associations")
     if len(table) and controls.choice(st.toggle, "Map these towers", key="near_map", default=False):
-        show(labelled_map(atlas, labels), key="labelled_map")
+        show(labelled_map(model, labels), key="labelled_map")
 
 
-def zones(atlas: Atlas) -> None:
+def zones(model: MobilicityModel) -> None:
     offered = {
         f"{layer.name}: {column}": (layer, column)
         for layer in state.project().layers
@@ -90,13 +90,13 @@ def zones(atlas: Atlas) -> None:
     ]
     left, right = st.columns(2)
     with left:
-        show(choropleth(atlas, layer, column), key="choropleth", width=430, height=360)
+        show(choropleth(model, layer, column), key="choropleth", width=430, height=360)
     with right:
-        profiles = context.zone_profiles(atlas, layer, column)
+        profiles = context.zone_profiles(model, layer, column)
         if profiles.empty:
             text.aside("No tower lies in a zone that has a value.")
             return
-        show(zone_chart(atlas, profiles, column), key="zone_profiles")
+        show(zone_chart(model, profiles, column), key="zone_profiles")
         if profiles["covered"].min() < 0.95:
             text.aside(
                 f"As little as {profiles['covered'].min():.0%} of a mobilicity lies in zones with a value."

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.data.dataset import Dataset, rows_of
 from core.mobilicities.params import TripParams
-from core.mobilicities.person_day import days_of, read_person_day
+from core.mobilicities.person_day import days_of, segment_person_day
 from core.mobilicities.study import MobilicitiesStudy
 from core.views.mobilicities.day import day_chart, day_map
 from core.wording import counted
@@ -53,7 +53,7 @@ def one_day(study: MobilicitiesStudy, dataset: Dataset, sidebar: st.delta_genera
     if not days:
         text.finding("This person has no event in the chosen hours")
         return
-    day = read_person_day(dataset, person, date, draft.params, study.grid_params)
+    day = segment_person_day(dataset, person, date, draft.params, study.grid_params)
     within = counted(int((day.events["kind"] == "within-trip").sum()), "waypoint")
     text.finding(f"{counted(len(day.events), 'event')} make {counted(day.trips, 'trip')}, with {within}")
     notes = [

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.mobilicities.model import Atlas
+from core.mobilicities.model import MobilicityModel
 from core.views.mobilicities.findings import named_at
 
 from ..session import state
@@ -11,42 +11,42 @@ from ..widgets import controls, text
 EXACT = 0.9995
 
 
-def _box(atlas: Atlas, mobilicity: int, part: str, place: str, label: str, **options: str) -> None:
+def _box(model: MobilicityModel, mobilicity: int, part: str, place: str, label: str, **options: str) -> None:
     study = state.project().mobilicities
 
     def write(typed: str) -> None:
         # Both boxes can change in one rerun, so read the other afresh.
-        now = study.atlas(state.project().dataset, rank=atlas.rank, period=atlas.matrix.params.period)
-        now = now if now.factors is atlas.factors else atlas
+        now = study.atlas(state.project().dataset, rank=model.rank, period=model.matrix.params.period)
+        now = now if now.factors is model.factors else model
         parts = {"name": now.name(mobilicity), "note": now.note(mobilicity), part: typed}
-        study.set_name(atlas, mobilicity, **parts)
+        study.set_name(model, mobilicity, **parts)
 
     # A box belongs to one fit, so that text still being typed cannot land on another mobilicity.
-    key = f"{place}.{part}.{mobilicity}.{hash(atlas.settings)}"
-    value = atlas.name(mobilicity) if part == "name" else atlas.note(mobilicity)
+    key = f"{place}.{part}.{mobilicity}.{hash(model.settings)}"
+    value = model.name(mobilicity) if part == "name" else model.note(mobilicity)
     controls.bound(st.text_input, label, key=key, value=value, write=write, autocomplete="off", **options)
 
 
-def _origin(atlas: Atlas, mobilicity: int) -> None:
-    if mobilicity in atlas.names and atlas.names[mobilicity][1] < EXACT:
-        name, cosine = atlas.names[mobilicity]
+def _origin(model: MobilicityModel, mobilicity: int) -> None:
+    if mobilicity in model.names and model.names[mobilicity][1] < EXACT:
+        name, cosine = model.names[mobilicity]
         text.aside(f"Follows the one {named_at(name)}; {cosine:.0%} alike.")
 
 
-def name_one(atlas: Atlas, mobilicity: int) -> None:
-    _box(atlas, mobilicity, "name", "sidebar", "Name", placeholder="What would you call it?")
-    _box(atlas, mobilicity, "note", "sidebar", "Note")
-    _origin(atlas, mobilicity)
+def name_one(model: MobilicityModel, mobilicity: int) -> None:
+    _box(model, mobilicity, "name", "sidebar", "Name", placeholder="What would you call it?")
+    _box(model, mobilicity, "note", "sidebar", "Note")
+    _origin(model, mobilicity)
 
 
-def name_all(atlas: Atlas) -> None:
-    for first in range(0, atlas.rank, 4):
-        for mobilicity, column in zip(range(first, atlas.rank), st.columns(4), strict=False):
+def name_all(model: MobilicityModel) -> None:
+    for first in range(0, model.rank, 4):
+        for mobilicity, column in zip(range(first, model.rank), st.columns(4), strict=False):
             with column.container(gap="xsmall"):
-                where, number = atlas.whereabouts[mobilicity], mobilicity + 1
-                _box(atlas, mobilicity, "name", "all", f"Name for {number}", placeholder=where)
+                where, number = model.whereabouts[mobilicity], mobilicity + 1
+                _box(model, mobilicity, "name", "all", f"Name for {number}", placeholder=where)
                 _box(
-                    atlas,
+                    model,
                     mobilicity,
                     "note",
                     "all",
@@ -54,10 +54,10 @@ def name_all(atlas: Atlas) -> None:
                     placeholder="Note",
                     label_visibility="collapsed",
                 )
-                _origin(atlas, mobilicity)
+                _origin(model, mobilicity)
 
 
-def absent(atlas: Atlas) -> None:
-    if names := state.project().mobilicities.absent_names(atlas):
+def absent(model: MobilicityModel) -> None:
+    if names := state.project().mobilicities.absent_names(model):
         listed = "; ".join(f"{name.name or name.note} ({named_at(name)})" for name in names)
         text.aside(f"Kept, with no close match here: {listed}.")

@@ -11,7 +11,7 @@ import streamlit as st
 from core.compute.parallel import Progress
 from core.data.dataset import Dataset, microseconds
 from core.mobilicities.grid import has_times
-from core.mobilicities.model import Atlas
+from core.mobilicities.model import MobilicityModel
 from core.mobilicities.study import MobilicitiesStudy
 from core.mobilicities.trips import local_span
 
@@ -45,13 +45,13 @@ def detect(study: MobilicitiesStudy, dataset: Dataset) -> None:
             study.trips(dataset, advance)
 
 
-def warn_if_sparse(study: MobilicitiesStudy, atlas: Atlas) -> None:
-    if not atlas.sparse_warning:
+def warn_if_sparse(study: MobilicitiesStudy, model: MobilicityModel) -> None:
+    if not model.sparse_warning:
         return
-    thin = int((atlas.matrix.counts < STEADY_WAYPOINTS).sum())
+    thin = int((model.matrix.counts < STEADY_WAYPOINTS).sum())
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        text.caution(atlas.sparse_warning)
-        if thin and len(atlas.matrix.people) - thin >= atlas.rank:
+        text.caution(model.sparse_warning)
+        if thin and len(model.matrix.people) - thin >= model.rank:
             st.button(
                 f"Leave out the {thin:,} with under {STEADY_WAYPOINTS} waypoints",
                 on_click=partial(controls.change, study, "matrix_params", min_waypoints=STEADY_WAYPOINTS),
@@ -59,7 +59,7 @@ def warn_if_sparse(study: MobilicitiesStudy, atlas: Atlas) -> None:
 
 
 def filters(study: MobilicitiesStudy, dataset: Dataset) -> None:
-    panel = st.expander("Filters and settings", key="city_filters", on_change="rerun")
+    panel = st.expander("Filters and settings", key="mobilicities_filters", on_change="rerun")
     if not panel.open:
         return
     with panel:

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core.data.dataset import Dataset
-from core.mobilicities.model import Atlas
+from core.mobilicities.model import MobilicityModel
 from core.mobilicities.params import PERIODS
 from core.mobilicities.profiles import activity_spaces, time_profiles
 from core.views.mobilicities import profiles
@@ -23,57 +23,57 @@ from . import context, names
 
 
 @dataclass
-class CityTabs:
+class MobilicityTabs:
     dataset: Dataset
-    atlas: Atlas
+    model: MobilicityModel
     chosen: int | None
 
     def show(self) -> None:
         views = {
             "Details": self.all_of_them if self.chosen is None else self.one_of_them,
             "Names": self.names,
-            "Networks": lambda: context.networks(self.atlas),
-            "Zones": lambda: context.zones(self.atlas),
+            "Networks": lambda: context.networks(self.model),
+            "Zones": lambda: context.zones(self.model),
             "People": self.people,
             "Hours": self.hours,
             "Two periods": self.periods,
             "Activity centres": self.centres,
         }
-        lazy_tabs("city_tabs", views)
+        lazy_tabs("mobilicities_tabs", views)
 
     def _profiles(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        return state.remembered(("hours", self.atlas.settings), lambda: time_profiles(self.atlas))
+        return state.remembered(("hours", self.model.settings), lambda: time_profiles(self.model))
 
     def all_of_them(self) -> None:
-        key = ("panels", self.atlas.settings, tuple(self.atlas.labels), tuple(self.atlas.colours), wide())
-        show(state.remembered(key, lambda: small_multiples(self.atlas, wide())), key="small_multiples")
+        key = ("panels", self.model.settings, tuple(self.model.labels), tuple(self.model.colours), wide())
+        show(state.remembered(key, lambda: small_multiples(self.model, wide())), key="small_multiples")
 
     def one_of_them(self) -> None:
         assert self.chosen is not None
         left, right = st.columns(2, gap="medium")
         with left:
             distinctive = state.visitor().scratch.get("distinctive", 0.0)
-            show(profiles.towers_chart(self.atlas, self.chosen, distinctive), key="top_towers")
+            show(profiles.towers_chart(self.model, self.chosen, distinctive), key="top_towers")
         with right:
             for name, profile in zip(("hourly", "weekly"), self._profiles(), strict=True):
-                show(profiles.time_chart(self.atlas, profile, self.chosen), key=name)
+                show(profiles.time_chart(self.model, profile, self.chosen), key=name)
 
     def names(self) -> None:
-        names.name_all(self.atlas)
+        names.name_all(self.model)
         text.aside("A name follows its mobilicity to other ranks and periods only where the match is close.")
         self.all_of_them()
 
     def people(self) -> None:
-        show(profiles.people_chart(self.atlas, state.project().privacy.min_people), key="people_heat")
-        if self.atlas.rank > 1:
-            show(profiles.shared_chart(self.atlas), key="shared_people")
+        show(profiles.people_chart(self.model, state.project().privacy.min_people), key="people_heat")
+        if self.model.rank > 1:
+            show(profiles.shared_chart(self.model), key="shared_people")
 
     def hours(self) -> None:
         for name, profile in zip(("all_hourly", "all_weekly"), self._profiles(), strict=True):
-            show(profiles.time_chart(self.atlas, profile), key=name)
+            show(profiles.time_chart(self.model, profile), key=name)
 
     def periods(self) -> None:
-        study, atlases = state.project().mobilicities, []
+        study, models = state.project().mobilicities, []
         for column, which, usual in zip(
             st.columns(2), ("First", "Second"), ("morning", "evening"), strict=True
         ):
@@ -86,30 +86,30 @@ class CityTabs:
                     options=list(PERIODS),
                     help="Morning ends at 11:00 and evening begins at 16:00. Matches share a colour.",
                 )
-            atlases.append((column, which, period))
-        fitted = [study.atlas(self.dataset, period=period) for _, _, period in atlases]
-        for (column, which, _), atlas in zip(atlases, fitted, strict=True):
+            models.append((column, which, period))
+        fitted = [study.atlas(self.dataset, period=period) for _, _, period in models]
+        for (column, which, _), model in zip(models, fitted, strict=True):
             with column:
                 show(
-                    combined_map(atlas, scale=0.7),
+                    combined_map(model, scale=0.7),
                     key=f"period_map.{which}",
                     width=430,
                     height=360,
-                    settings=atlas.describe(),
+                    settings=model.describe(),
                 )
-                if atlas.sparse_warning:
-                    text.aside(atlas.sparse_warning)
+                if model.sparse_warning:
+                    text.aside(model.sparse_warning)
         show(periods_chart(*fitted), key="periods")
 
     def centres(self) -> None:
         text.aside("The activity centres, from this same log, of the people whom each mobilicity leads.")
         if not (cohort := current_cohort(self.dataset)):
             return
-        spaces = activity_spaces(self.atlas, cohort.people)
+        spaces = activity_spaces(self.model, cohort.people)
         if spaces.empty:
             text.aside("Nobody has both waypoints and centres.")
             return
-        charts = profiles.spaces_charts(self.atlas, spaces)
+        charts = profiles.spaces_charts(self.model, spaces)
         for column, figure, key in zip(
             st.columns(2, gap="medium"), charts, ("polycentric", "radii"), strict=True
         ):

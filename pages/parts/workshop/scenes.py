@@ -39,7 +39,7 @@ def has_figures(dataset: Dataset) -> bool:
 
 def current_slides() -> list[Slide]:
     project = state.project()
-    centres, city = project.centres, project.mobilicities
+    centres, mobilicities = project.centres, project.mobilicities
     results: tuple[Hashable, ...] = (
         centres.last_cohort,
         centres.settings,
@@ -47,7 +47,12 @@ def current_slides() -> list[Slide]:
         centres.within,
         *centres.edges.items(),
     )
-    results += (city.describe(), bool(city.fits), city.last_survey, *city.names)
+    results += (
+        mobilicities.describe(),
+        bool(mobilicities.fits),
+        mobilicities.last_survey,
+        *mobilicities.names,
+    )
     key = ("slides", project.privacy, *project.layers, *(project.scenes or results))
     return state.remembered(key, lambda: slides(project))
 
