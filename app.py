@@ -5,6 +5,6 @@ import streamlit as st
 # An emoji icon, set first: Streamlit fetches any other kind from the internet.
 st.set_page_config(page_title="Mobilens", page_icon="🧭", layout="wide")
 
-from pages.parts import navigation  # noqa: E402
+from mobilens.pages.parts import navigation  # noqa: E402
 
 navigation.run()

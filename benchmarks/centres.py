@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from core.centres import CentreParams, activity_space, fit_cohort
-from core.ingest import read
+from mobilens.core.centres import CentreParams, activity_space, fit_cohort
+from mobilens.core.ingest import read
 
 from .harness import Result, Size, Timing, command, timed, timed_alone
 from .people import simulated_places

@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from core.centres.two_clouds import k_over_grid
-from core.cli.options import progress_bar
-from core.views.centres.score_charts import synthetic_grid
-from core.views.render.picture import to_png
+from mobilens.core.centres.two_clouds import k_over_grid
+from mobilens.core.cli.options import progress_bar
+from mobilens.core.views.centres.score_charts import synthetic_grid
+from mobilens.core.views.render.picture import to_png
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -60,7 +60,7 @@ def timed_alone(work: Callable[..., Any], *arguments: Any) -> Timing:
 
 def command(*arguments: object) -> None:
     """Run `mobilens` quietly, for `timed_alone`."""
-    from core.cli import main
+    from mobilens.core.cli import main
 
     with contextlib.redirect_stdout(None):
         assert main([str(argument) for argument in arguments]) == 0

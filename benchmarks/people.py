@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from core.data.geo import from_plane
+from mobilens.core.data.geo import from_plane
 
 
 def simulated_places(people: int, fewest: int = 100, most: int = 200, seed: int = 0) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 
-from core.ingest import map_people, read
+from mobilens.core.ingest import map_people, read
 
 from . import reading_files as files
 from .harness import Result, Size, command, timed, timed_alone

@@ -8,7 +8,7 @@ import duckdb
 import geopandas as gpd
 import pyarrow as pa
 
-from sample_data import simulate_city, simulate_log_chunks
+from mobilens.sample_data import simulate_city, simulate_log_chunks
 
 Maker = Callable[[Path, int], None]
 STAMP = "strftime(time, '%Y-%m-%dT%H:%M:%SZ')"

@@ -7,9 +7,9 @@ from importlib.util import find_spec
 import numpy as np
 import pandas as pd
 
-from core.ingest import read
-from core.stays import StayParams, find_stays
-from sample_data import simulate_city, simulate_gps
+from mobilens.core.ingest import read
+from mobilens.core.stays import StayParams, find_stays
+from mobilens.sample_data import simulate_city, simulate_gps
 
 from .centres import SHARED
 from .harness import Result, Size, timed

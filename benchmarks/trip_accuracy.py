@@ -7,16 +7,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core.data.dataset import Dataset, codes, microseconds
-from core.data.geo import distance_km
-from core.mobilicities.factors import factorise
-from core.mobilicities.matching import cosines, pair_up
-from core.mobilicities.matrix import waypoints_matrix
-from core.mobilicities.params import FactorParams
-from core.mobilicities.travel import Travel
-from core.mobilicities.trips import detect_trips
-from sample_data import City, Log, simulate_city, simulate_log
-from sample_data.plane import TIMEZONE
+from mobilens.core.data.dataset import Dataset, codes, microseconds
+from mobilens.core.data.geo import distance_km
+from mobilens.core.mobilicities.factors import factorise
+from mobilens.core.mobilicities.matching import cosines, pair_up
+from mobilens.core.mobilicities.matrix import waypoints_matrix
+from mobilens.core.mobilicities.params import FactorParams
+from mobilens.core.mobilicities.travel import Travel
+from mobilens.core.mobilicities.trips import detect_trips
+from mobilens.sample_data import City, Log, simulate_city, simulate_log
+from mobilens.sample_data.plane import TIMEZONE
 
 LONG_KM = 3.0
 

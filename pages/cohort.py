@@ -4,16 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from core.centres.study import describe
-from core.views.centres.cohort_charts import k_distribution
-from core.views.centres.cohort_maps import cells_map, centres_map
-from core.views.centres.findings import cohort_finding, confidence_note
-from pages.parts import navigation
-from pages.parts.centres import cohort_tabs, people, sidebar
-from pages.parts.centres.cohort_run import current_cohort
-from pages.parts.session import state
-from pages.parts.widgets import controls, text
-from pages.parts.widgets.figures import show
+from mobilens.core.centres.study import describe
+from mobilens.core.views.centres.cohort_charts import k_distribution
+from mobilens.core.views.centres.cohort_maps import cells_map, centres_map
+from mobilens.core.views.centres.findings import cohort_finding, confidence_note
+from mobilens.pages.parts import navigation
+from mobilens.pages.parts.centres import cohort_tabs, people, sidebar
+from mobilens.pages.parts.centres.cohort_run import current_cohort
+from mobilens.pages.parts.session import state
+from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets.figures import show
 
 navigation.enter(__file__)
 dataset = state.need_data("gps", "See how many people have more than one centre, and who they are")

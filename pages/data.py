@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from core.data.dataset import Dataset
-from core.data.import_report import ImportReport
-from core.ingest.summary import kept_line, time_columns, towers_line
-from core.mobilicities.grid import has_times
-from core.views.data import data_finding, hour_chart, is_nocturnal, preview_map
-from pages.parts import navigation
-from pages.parts.data import import_controls, import_state, import_tabs
-from pages.parts.session import state
-from pages.parts.widgets import text
-from pages.parts.widgets.figures import show
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.data.import_report import ImportReport
+from mobilens.core.ingest.summary import kept_line, time_columns, towers_line
+from mobilens.core.mobilicities.grid import has_times
+from mobilens.core.views.data import data_finding, hour_chart, is_nocturnal, preview_map
+from mobilens.pages.parts import navigation
+from mobilens.pages.parts.data import import_controls, import_state, import_tabs
+from mobilens.pages.parts.session import state
+from mobilens.pages.parts.widgets import text
+from mobilens.pages.parts.widgets.figures import show
 
 IN_VIEW = ("timezone", "file_timezone", "swap_lat_lon", "kind")
 STEPS = {

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from core.centres import CentreParams
-from core.centres.space import space_of
-from core.centres.two_clouds import two_clouds
-from core.views.centres.clouds import clouds_chart
-from core.views.centres.findings import why_k
-from core.views.centres.score_charts import cover_curves, gap_chart
-from pages.parts import navigation
-from pages.parts.widgets import controls, text
-from pages.parts.widgets.figures import show
+from mobilens.core.centres import CentreParams
+from mobilens.core.centres.space import space_of
+from mobilens.core.centres.two_clouds import two_clouds
+from mobilens.core.views.centres.clouds import clouds_chart
+from mobilens.core.views.centres.findings import why_k
+from mobilens.core.views.centres.score_charts import cover_curves, gap_chart
+from mobilens.pages.parts import navigation
+from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets.figures import show
 
 navigation.enter(__file__)
 with st.sidebar:

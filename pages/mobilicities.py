@@ -3,16 +3,16 @@
 import pandas as pd
 import streamlit as st
 
-from core.views.mobilicities.findings import mobilicity_finding, model_finding, unled_note
-from core.views.mobilicities.maps import combined_map, single_map
-from core.views.mobilicities.profiles import mix_chart
-from core.wording import counted
-from pages.parts import navigation
-from pages.parts.mobilicities import names, sidebar
-from pages.parts.mobilicities.tabs import MobilicityTabs
-from pages.parts.session import state
-from pages.parts.widgets import controls, text
-from pages.parts.widgets.figures import show
+from mobilens.core.views.mobilicities.findings import mobilicity_finding, model_finding, unled_note
+from mobilens.core.views.mobilicities.maps import combined_map, single_map
+from mobilens.core.views.mobilicities.profiles import mix_chart
+from mobilens.core.wording import counted
+from mobilens.pages.parts import navigation
+from mobilens.pages.parts.mobilicities import names, sidebar
+from mobilens.pages.parts.mobilicities.tabs import MobilicityTabs
+from mobilens.pages.parts.session import state
+from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets.figures import show
 
 ALL = "All of them"
 

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.centres.person import find_person
-from core.centres.space import Fitter
-from core.data.subsets import one_person
-from core.views.centres.findings import far_trips_note, person_finding
-from core.views.centres.person_map import LAYERS, person_map, trajectory
-from core.views.centres.score_charts import cover_curves
-from pages.parts import navigation
-from pages.parts.centres import people, sidebar
-from pages.parts.centres.person_tabs import PersonTabs
-from pages.parts.session import state
-from pages.parts.widgets import controls, text
-from pages.parts.widgets.figures import show
+from mobilens.core.centres.person import find_person
+from mobilens.core.centres.space import Fitter
+from mobilens.core.data.subsets import one_person
+from mobilens.core.views.centres.findings import far_trips_note, person_finding
+from mobilens.core.views.centres.person_map import LAYERS, person_map, trajectory
+from mobilens.core.views.centres.score_charts import cover_curves
+from mobilens.pages.parts import navigation
+from mobilens.pages.parts.centres import people, sidebar
+from mobilens.pages.parts.centres.person_tabs import PersonTabs
+from mobilens.pages.parts.session import state
+from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets.figures import show
 
 navigation.enter(__file__)
 dataset = state.need_data("gps", "See one person's activity centres, from GPS traces, visits or a tower log")

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.views.figure import Map
-from core.views.render.charts import chart_svg
-from pages.parts import navigation
-from pages.parts.session import browser, state
-from pages.parts.widgets import text
-from pages.parts.widgets.figures import draw_map
-from pages.parts.workshop.scenes import current_slides
+from mobilens.core.views.figure import Map
+from mobilens.core.views.render.charts import chart_svg
+from mobilens.pages.parts import navigation
+from mobilens.pages.parts.session import browser, state
+from mobilens.pages.parts.widgets import text
+from mobilens.pages.parts.widgets.figures import draw_map
+from mobilens.pages.parts.workshop.scenes import current_slides
 
 navigation.enter(__file__)
 state.need_data("towers", "Open some data or a project, then present its scenes here")

@@ -4,18 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from core.mobilicities.factors import highest_rank, singular_vectors
-from core.mobilicities.params import MOST_RANK
-from core.views.mobilicities.findings import ranks_finding, survey_finding
-from core.views.mobilicities.maps import combined_map
-from core.views.mobilicities.panels import small_multiples, svd_multiples
-from core.views.mobilicities.ranks import lineage_chart, survey_charts
-from pages.parts import navigation
-from pages.parts.mobilicities import names, sidebar
-from pages.parts.session import state
-from pages.parts.widgets import controls, text
-from pages.parts.widgets.figures import show, wide
-from pages.parts.widgets.tabs import lazy_tabs
+from mobilens.core.mobilicities.factors import highest_rank, singular_vectors
+from mobilens.core.mobilicities.params import MOST_RANK
+from mobilens.core.views.mobilicities.findings import ranks_finding, survey_finding
+from mobilens.core.views.mobilicities.maps import combined_map
+from mobilens.core.views.mobilicities.panels import small_multiples, svd_multiples
+from mobilens.core.views.mobilicities.ranks import lineage_chart, survey_charts
+from mobilens.pages.parts import navigation
+from mobilens.pages.parts.mobilicities import names, sidebar
+from mobilens.pages.parts.session import state
+from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets.figures import show, wide
+from mobilens.pages.parts.widgets.tabs import lazy_tabs
 
 HALF_WIDTH = 430
 

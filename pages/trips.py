@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from core.mobilicities.activity import event_counts, trip_statistics
-from core.views.mobilicities import trips as views
-from core.views.mobilicities.findings import trips_finding
-from core.workshop.tables import for_spreadsheets
-from core.zones.flows import flows
-from pages.parts import navigation
-from pages.parts.mobilicities import sidebar
-from pages.parts.mobilicities.day import one_day
-from pages.parts.session import state
-from pages.parts.widgets import controls, text
-from pages.parts.widgets.figures import show
-from pages.parts.widgets.tabs import lazy_tabs
+from mobilens.core.mobilicities.activity import event_counts, trip_statistics
+from mobilens.core.views.mobilicities import trips as views
+from mobilens.core.views.mobilicities.findings import trips_finding
+from mobilens.core.workshop.tables import for_spreadsheets
+from mobilens.core.zones.flows import flows
+from mobilens.pages.parts import navigation
+from mobilens.pages.parts.mobilicities import sidebar
+from mobilens.pages.parts.mobilicities.day import one_day
+from mobilens.pages.parts.session import state
+from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets.figures import show
+from mobilens.pages.parts.widgets.tabs import lazy_tabs
 
 LISTED_FLOWS = 1000
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from core.wording import counted
-from pages.parts import navigation
-from pages.parts.session import state
-from pages.parts.widgets import controls, text
-from pages.parts.widgets.tabs import lazy_tabs
-from pages.parts.workshop import files, scenes
+from mobilens.core.wording import counted
+from mobilens.pages.parts import navigation
+from mobilens.pages.parts.session import state
+from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets.tabs import lazy_tabs
+from mobilens.pages.parts.workshop import files, scenes
 
 navigation.enter(__file__)
 project = state.project()

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from core.data.dataset import Dataset
-from core.data.geo import from_plane
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.data.geo import from_plane
 
 ORIGIN = (55.7, 12.5)
 MONDAY = pd.Timestamp("2024-01-01", tz="UTC")

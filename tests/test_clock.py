@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.clock import DAY, wall_clock
+from mobilens.core.data.clock import DAY, wall_clock
 
 
 @pytest.mark.parametrize("zone", ["America/Santiago", "Australia/Lord_Howe", "Asia/Kathmandu", "UTC"])

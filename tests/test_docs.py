@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-import core
-from core.cli import main
+from mobilens import core
+from mobilens.core.cli import main
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -32,7 +32,7 @@ def clone(tmp_path, monkeypatch):
 
 def test_the_python_examples_run(clone):
     for example in blocks("python.md", "python") + blocks("samples.md", "python"):
-        exec(example.replace("mobilens.core", "core"), {})
+        exec(example, {})
     assert "The busiest" in (clone / "report.html").read_text("utf-8")
 
 

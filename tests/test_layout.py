@@ -6,12 +6,16 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-ANALYSIS = {"ingest", "stays", "centres", "mobilicities"}
+GROUND = {"compute", "data"}
+ANALYSIS = GROUND | {"ingest", "stays", "centres", "mobilicities", "zones"}
 MAY_IMPORT = {
-    "ingest": set(),
-    "stays": set(),
-    "centres": {"stays"},
-    "mobilicities": set(),
+    "compute": set(),
+    "data": {"compute"},
+    "ingest": GROUND,
+    "stays": GROUND,
+    "centres": GROUND | {"stays"},
+    "mobilicities": GROUND,
+    "zones": GROUND | {"centres", "mobilicities"},
     "views": ANALYSIS,
     "workshop": ANALYSIS | {"views"},
     "cli": ANALYSIS | {"views", "workshop"},
@@ -19,23 +23,31 @@ MAY_IMPORT = {
 
 
 def imports(path):
-    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    """Each imported name, split at its dots. The checkout's own start at its root."""
+    package = ".".join(["mobilens", *path.relative_to(ROOT).parts[:-1]])
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            assert node.level or not package.startswith("core") or not node.module.startswith("core"), path
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []
+        if isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (f"{module}.{alias.name}".split(".") for alias in node.names)
+            names = [f"{module}.{name}" for name in names]
+        for name in names:
+            assert name.partition(".")[0] not in ("core", "pages", "sample_data"), f"{path}: one import name"
+            yield name.removeprefix("mobilens.").split(".")
 
 
 def test_data_flows_one_way():
+    assert {path.parent.name for path in ROOT.glob("core/*/__init__.py")} == set(MAY_IMPORT)
     for path in (ROOT / "core").rglob("*.py"):
         part = path.relative_to(ROOT / "core").parts[0]
         for top, *rest in imports(path):
             assert top not in ("streamlit", "pages", "sample_data", "pickle"), path
-            if top == "core" and rest[0] in MAY_IMPORT:
+            if top == "core" and rest[0] in MAY_IMPORT and part != "__init__.py":
                 assert rest[0] in {part, *MAY_IMPORT.get(part, ())}, path
+
+
+def test_everything_imports_the_core_under_one_name():
+    for folder in ("pages", "tests", "benchmarks"):
+        assert "core" in {name[0] for path in (ROOT / folder).rglob("*.py") for name in imports(path)}
 
 
 def test_the_generator_owes_nothing_to_the_code_that_it_tests():

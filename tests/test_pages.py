@@ -5,12 +5,12 @@ import pytest
 from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
-from core import Project, read
-from core.data.layers import ContextLayer
-from pages.parts.navigation import PAGES
-from pages.parts.session import browser, warm_up
-from pages.parts.session.visitors import visitor_for
-from sample_data import simulate_city, simulate_log
+from mobilens.core import Project, read
+from mobilens.core.data.layers import ContextLayer
+from mobilens.pages.parts.navigation import PAGES
+from mobilens.pages.parts.session import browser, warm_up
+from mobilens.pages.parts.session.visitors import visitor_for
+from mobilens.sample_data import simulate_city, simulate_log
 from tests.browser.driver import ROOT
 from tests.tables import commuters, dataset_of
 

@@ -20,8 +20,8 @@ def _digest(folder: Path) -> str:
 
 def _compiler(**options: Any) -> Callable[[F], F]:
     def compile_function(function: F) -> F:
-        # Numba names its cache after the function, and misses two things that make a cache wrong: this
-        # package loads as `core` and as `mobilens.core`, and kernels call kernels in neighbouring files.
+        # Numba names its cache after the function, and misses two things that make a cache wrong: the
+        # name that its package was imported under, and the kernels that it calls in neighbouring files.
         top, folder = function.__module__.partition(".")[0], Path(function.__code__.co_filename).parent
         function.__qualname__ = f"{top}_{_digest(folder)}.{function.__qualname__}"
         # Threads come from `parallel.py`: Numba's own `parallel=True` aborts when two visitors compute.

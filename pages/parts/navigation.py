@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.errors import MobilensError
+from mobilens.core.errors import MobilensError
 
 from .session import state, warm_up
 from .widgets import layers, text

@@ -31,7 +31,7 @@ def launch(playwright):
 
 
 @contextmanager
-def serving(command=(sys.executable, "-m", "core.cli"), cwd=ROOT, env=None):
+def serving(command=(sys.executable, "-m", "mobilens.core.cli"), cwd=ROOT, env=None):
     """Start the dashboard on a free port and yield its address."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -4,7 +4,7 @@ import re
 import pandas as pd
 
 from benchmarks.people import simulated_places
-from core.cli import main
+from mobilens.core.cli import main
 from tests.browser.driver import Visit, serving
 
 PERSON_TABS = ["Each centre", "Near and far", "How sure", "Over time", "Held-out test", "Find people"]

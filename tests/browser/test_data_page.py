@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from pages.parts.data.import_state import is_own_machine
-from sample_data import SAMPLES
+from mobilens.pages.parts.data.import_state import is_own_machine
+from mobilens.sample_data import SAMPLES
 from tests.browser.driver import ROOT
 from tests.tables import commuters
 from tests.workshop.example import HOSTILE

@@ -3,7 +3,7 @@ import zipfile
 import pandas as pd
 import pytest
 
-from core.workshop.archive import open_project
+from mobilens.core.workshop.archive import open_project
 from tests.browser.driver import Visit, serving
 from tests.workshop.example import HOSTILE, assert_same
 

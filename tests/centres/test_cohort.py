@@ -3,19 +3,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.centres import CentreParams, Settings, activity_space, fit_cohort, groups
-from core.centres.study import CentresStudy
-from core.compute import parallel
-from core.data.counting import wilson_interval
-from core.data.geo import distance_km
-from core.data.layers import ContextLayer
-from core.data.subsets import one_person
-from core.errors import MobilensError
-from core.ingest import read
-from core.stays import Filters, find_places
-from core.views.marks import circle
-from core.zones.centres import first_to_second, in_cells, people_by_position, share_by_home_zone
-from sample_data import simulate_city, simulate_gps
+from mobilens.core.centres import CentreParams, Settings, activity_space, fit_cohort, groups
+from mobilens.core.centres.study import CentresStudy
+from mobilens.core.compute import parallel
+from mobilens.core.data.counting import wilson_interval
+from mobilens.core.data.geo import distance_km
+from mobilens.core.data.layers import ContextLayer
+from mobilens.core.data.subsets import one_person
+from mobilens.core.errors import MobilensError
+from mobilens.core.ingest import read
+from mobilens.core.stays import Filters, find_places
+from mobilens.core.views.marks import circle
+from mobilens.core.zones.centres import first_to_second, in_cells, people_by_position, share_by_home_zone
+from mobilens.sample_data import simulate_city, simulate_gps
 from tests.tables import ORIGIN, commuters, dataset_of
 
 

@@ -5,11 +5,11 @@ import geopandas as gpd
 import pandas as pd
 import pytest
 
-from core import CentreParams, Settings, fit_cohort, open_project, read, read_table
-from core.centres.groups import compare_groups, join_attributes
-from core.cli import main
-from core.views.marks import circle
-from sample_data import SAMPLES
+from mobilens.core import CentreParams, Settings, fit_cohort, open_project, read, read_table
+from mobilens.core.centres.groups import compare_groups, join_attributes
+from mobilens.core.cli import main
+from mobilens.core.views.marks import circle
+from mobilens.sample_data import SAMPLES
 from tests.tables import ORIGIN, commuters
 
 GPS = SAMPLES["gps"]
@@ -87,7 +87,7 @@ def test_an_interrupted_run_leaves_the_last_one_whole(stays, tmp_path, monkeypat
 
     assert run("centres", stays, "--out", tmp_path / "out") == 0
     before = {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()}
-    monkeypatch.setattr("core.workshop.tables.write_csv", interrupted)
+    monkeypatch.setattr("mobilens.core.workshop.tables.write_csv", interrupted)
     assert run("centres", stays, "--out", tmp_path / "out", "--trim", 0.7) == 130
     assert {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
 

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.centres import CentreParams, activity_space
-from core.centres.gap import Gaps
-from core.centres.space import Fitter, space_of
-from core.centres.two_clouds import k_over_grid, two_clouds
-from core.centres.weighted_places import WeightedPlaces
-from core.data.geo import distance_km, from_plane
-from core.errors import MobilensError
+from mobilens.core.centres import CentreParams, activity_space
+from mobilens.core.centres.gap import Gaps
+from mobilens.core.centres.space import Fitter, space_of
+from mobilens.core.centres.two_clouds import k_over_grid, two_clouds
+from mobilens.core.centres.weighted_places import WeightedPlaces
+from mobilens.core.data.geo import distance_km, from_plane
+from mobilens.core.errors import MobilensError
 
 
 def random_places(seed, count, km=10.0, origin=(40, -74)):

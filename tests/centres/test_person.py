@@ -3,13 +3,18 @@ import pytest
 import shapely
 from scipy import stats
 
-from core.centres import CentreParams, Settings, rhythm, stability, validation
-from core.centres.occupation import convex_hull, deviational_ellipse, log_occupation, occupation_regions
-from core.centres.person import find_person
-from core.centres.space import space_of
-from core.centres.two_clouds import two_clouds
-from core.centres.weighted_places import WeightedPlaces
-from core.data.geo import KM_PER_DEGREE, from_plane, unit_vectors
+from mobilens.core.centres import CentreParams, Settings, rhythm, stability, validation
+from mobilens.core.centres.occupation import (
+    convex_hull,
+    deviational_ellipse,
+    log_occupation,
+    occupation_regions,
+)
+from mobilens.core.centres.person import find_person
+from mobilens.core.centres.space import space_of
+from mobilens.core.centres.two_clouds import two_clouds
+from mobilens.core.centres.weighted_places import WeightedPlaces
+from mobilens.core.data.geo import KM_PER_DEGREE, from_plane, unit_vectors
 from tests.tables import commuters, dataset_of
 
 

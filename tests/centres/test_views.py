@@ -6,19 +6,19 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from core.centres import CentreParams, Settings, fit_cohort, rhythm
-from core.centres.person import find_person
-from core.centres.space import space_of
-from core.data.geo import distance_km
-from core.views import marks
-from core.views.centres import cohort_charts, cohort_maps, person_charts, score_charts
-from core.views.centres.person_map import LAYERS, periods_map, person_map, trajectory
-from core.views.figure import Map
-from core.views.render.bearings import with_bearings
-from core.views.render.deck import to_deck
-from core.views.render.picture import to_svg
-from core.views.render.viewport import Viewport
-from core.workshop.privacy import disguise, hide_small_groups
+from mobilens.core.centres import CentreParams, Settings, fit_cohort, rhythm
+from mobilens.core.centres.person import find_person
+from mobilens.core.centres.space import space_of
+from mobilens.core.data.geo import distance_km
+from mobilens.core.views import marks
+from mobilens.core.views.centres import cohort_charts, cohort_maps, person_charts, score_charts
+from mobilens.core.views.centres.person_map import LAYERS, periods_map, person_map, trajectory
+from mobilens.core.views.figure import Map
+from mobilens.core.views.render.bearings import with_bearings
+from mobilens.core.views.render.deck import to_deck
+from mobilens.core.views.render.picture import to_svg
+from mobilens.core.views.render.viewport import Viewport
+from mobilens.core.workshop.privacy import disguise, hide_small_groups
 from tests.tables import dataset_of
 
 SHAPES = {

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.centres import fit_cohort
-from core.cli import main
-from core.errors import MobilensError
-from core.ingest import NeedsSetting, read
-from core.ingest.clean.order import sorted_rows
+from mobilens.core.centres import fit_cohort
+from mobilens.core.cli import main
+from mobilens.core.errors import MobilensError
+from mobilens.core.ingest import NeedsSetting, read
+from mobilens.core.ingest.clean.order import sorted_rows
 
 
 def fixes(minutes, lat, lon=2.35, person="a"):

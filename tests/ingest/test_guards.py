@@ -16,18 +16,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.dataset import PLACES_PER_PERSON
-from core.errors import MobilensError
-from core.ingest import limits, read, read_layer, read_table
-from pages.parts.session.uploads import saved
+from mobilens.core.data.dataset import PLACES_PER_PERSON
+from mobilens.core.errors import MobilensError
+from mobilens.core.ingest import limits, read, read_layer, read_table
+from mobilens.pages.parts.session.uploads import saved
 from tests.ingest.test_layouts import E7, LAYOUTS, T0
 
 CSV = f"user,time,lat,lon\na,{T0},48.85,2.35\nb,{T0},48.86,2.36\n".encode()
 CAPPED = """
 import resource, sys
-from core.ingest import read
-from core.dataset import PLACES_PER_PERSON
-from core.errors import MobilensError
+from mobilens.core.ingest import read
+from mobilens.core.dataset import PLACES_PER_PERSON
+from mobilens.core.errors import MobilensError
 resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 for path in sys.argv[1:]:

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 import shapely
 
-from core.errors import MobilensError
-from core.ingest import NeedsSetting, read, read_layer
+from mobilens.core.errors import MobilensError
+from mobilens.core.ingest import NeedsSetting, read, read_layer
 
 T0, T1 = "2024-01-05T10:00:00Z", "2024-01-05T11:00:00Z"
 START, END = pd.Timestamp(T0), pd.Timestamp(T1)

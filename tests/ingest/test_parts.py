@@ -8,12 +8,12 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from core.cli import main
-from core.errors import MobilensError
-from core.ingest import map_people, read
-from core.ingest.parse.hashing import dictionary_encode, hashes
-from core.ingest.readers import sources
-from sample_data import simulate_city, simulate_log
+from mobilens.core.cli import main
+from mobilens.core.errors import MobilensError
+from mobilens.core.ingest import map_people, read
+from mobilens.core.ingest.parse.hashing import dictionary_encode, hashes
+from mobilens.core.ingest.readers import sources
+from mobilens.sample_data import simulate_city, simulate_log
 
 TOWERS = pd.DataFrame({"tower": range(18), "lat": 48 + np.arange(18) / 50, "lon": 2.35})
 

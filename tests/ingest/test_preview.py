@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from core.ingest import read
-from core.ingest.summary import coverage
-from core.views.data import date_chart, hour_chart, preview_map
+from mobilens.core.ingest import read
+from mobilens.core.ingest.summary import coverage
+from mobilens.core.views.data import date_chart, hour_chart, preview_map
 
 
 def test_counts_by_local_hour_day_and_tower():

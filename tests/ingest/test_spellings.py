@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.errors import MobilensError
-from core.ingest import NeedsSetting, read, read_table
-from core.ingest.readers import delimited
+from mobilens.core.errors import MobilensError
+from mobilens.core.ingest import NeedsSetting, read, read_table
+from mobilens.core.ingest.readers import delimited
 
 LOCAL = pd.to_datetime(["2024-04-12 08:05:09", "2024-04-13 20:15:00", "2024-04-13 00:30:00"])
 PEOPLE, LAT, LON = ["007", "7", "José"], [-33.45, -33.5, -33.125], [-70.65, -70.6, -70.75]

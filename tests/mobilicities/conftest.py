@@ -1,10 +1,10 @@
 import pytest
 
 from benchmarks.trip_accuracy import dataset_of
-from core.data.layers import ContextLayer
-from core.mobilicities.study import MobilicitiesStudy
-from core.mobilicities.trips import detect_trips
-from sample_data import simulate_city, simulate_log
+from mobilens.core.data.layers import ContextLayer
+from mobilens.core.mobilicities.study import MobilicitiesStudy
+from mobilens.core.mobilicities.trips import detect_trips
+from mobilens.sample_data import simulate_city, simulate_log
 
 
 @pytest.fixture(scope="session")

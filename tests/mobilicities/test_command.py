@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.cli import main
-from core.ingest import read
-from core.mobilicities.study import MobilicitiesStudy
-from sample_data import simulate_gps, simulate_log
+from mobilens.core.cli import main
+from mobilens.core.ingest import read
+from mobilens.core.mobilicities.study import MobilicitiesStudy
+from mobilens.sample_data import simulate_gps, simulate_log
 
 COLUMNS = {
     "trips": ["person", "start", "end", "origin", "destination", "distance_km", "waypoints"],

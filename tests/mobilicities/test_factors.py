@@ -7,16 +7,16 @@ from scipy.sparse import csr_array
 from sklearn.decomposition import NMF
 
 from benchmarks.trip_accuracy import dataset_of
-from core.errors import MobilensError
-from core.mobilicities import factors
-from core.mobilicities.factors import factorise, singular_vectors
-from core.mobilicities.matrix import waypoints_matrix
-from core.mobilicities.params import FactorParams, MatrixParams, TripParams
-from core.mobilicities.study import MobilicitiesStudy
-from core.mobilicities.survey import stability, survey_ranks
-from core.mobilicities.towers import left_out, voronoi_cells
-from core.mobilicities.trips import detect_trips
-from sample_data import simulate_city, simulate_log
+from mobilens.core.errors import MobilensError
+from mobilens.core.mobilicities import factors
+from mobilens.core.mobilicities.factors import factorise, singular_vectors
+from mobilens.core.mobilicities.matrix import waypoints_matrix
+from mobilens.core.mobilicities.params import FactorParams, MatrixParams, TripParams
+from mobilens.core.mobilicities.study import MobilicitiesStudy
+from mobilens.core.mobilicities.survey import stability, survey_ranks
+from mobilens.core.mobilicities.towers import left_out, voronoi_cells
+from mobilens.core.mobilicities.trips import detect_trips
+from mobilens.sample_data import simulate_city, simulate_log
 
 
 @pytest.mark.parametrize("period", ["all", "morning", "weekends"])

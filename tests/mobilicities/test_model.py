@@ -7,13 +7,13 @@ import pyproj
 import pytest
 import shapely
 
-from core.data.layers import ContextLayer
-from core.mobilicities import context, profiles
-from core.mobilicities import study as study_module
-from core.mobilicities.comparison import lineage, matched
-from core.mobilicities.exports import export_tables
-from core.mobilicities.matching import Name, cosines, footprint, match_names
-from core.mobilicities.params import FactorParams, MatrixParams, TripParams
+from mobilens.core.data.layers import ContextLayer
+from mobilens.core.mobilicities import context, profiles
+from mobilens.core.mobilicities import study as study_module
+from mobilens.core.mobilicities.comparison import lineage, matched
+from mobilens.core.mobilicities.exports import export_tables
+from mobilens.core.mobilicities.matching import Name, cosines, footprint, match_names
+from mobilens.core.mobilicities.params import FactorParams, MatrixParams, TripParams
 
 
 def test_a_new_rank_or_period_never_repeats_detection_and_a_seen_one_is_held(study, dataset, monkeypatch):
@@ -85,7 +85,7 @@ def test_labels_reach_250_metres_in_every_direction(lat, lon):
 
 
 def test_santiagos_real_layers_label_towers(shared, model):
-    from core.ingest import read_layer
+    from mobilens.core.ingest import read_layer
 
     sites = gpd.GeoSeries.from_xy(model.towers["lon"], model.towers["lat"], crs=4326).to_crs(32719)
     for file in ("metro_lines.geojson", "metro_stations.csv"):

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 import shapely
 
-from core.data.dataset import Dataset
-from core.data.geo import KM_PER_DEGREE
-from core.errors import MobilensError
-from core.mobilicities.params import TripParams
-from core.mobilicities.person_day import segment_person_day
-from core.mobilicities.segments import simplify
-from core.mobilicities.trips import detect_trips
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.data.geo import KM_PER_DEGREE
+from mobilens.core.errors import MobilensError
+from mobilens.core.mobilicities.params import TripParams
+from mobilens.core.mobilicities.person_day import segment_person_day
+from mobilens.core.mobilicities.segments import simplify
+from mobilens.core.mobilicities.trips import detect_trips
 
 
 def road(kms, minutes=20, start="2024-05-06 08:00", timezone="UTC", spacing=0.5, west=0.0):

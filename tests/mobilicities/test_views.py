@@ -4,19 +4,19 @@ import numpy as np
 import pytest
 
 from benchmarks.trip_accuracy import dataset_of
-from core.mobilicities import context
-from core.mobilicities.factors import singular_vectors
-from core.mobilicities.profiles import time_profiles
-from core.mobilicities.study import MobilicitiesStudy
-from core.views.figure import Map
-from core.views.mobilicities import maps, panels, profiles, ranks, trips
-from core.views.mobilicities.common import frame
-from core.views.mobilicities.context import choropleth, labelled_map, zone_chart
-from core.views.mobilicities.report import default_figures
-from core.views.render.picture import to_svg
-from core.workshop.privacy import hide_small_groups
-from core.zones.flows import flows
-from sample_data import simulate_log
+from mobilens.core.mobilicities import context
+from mobilens.core.mobilicities.factors import singular_vectors
+from mobilens.core.mobilicities.profiles import time_profiles
+from mobilens.core.mobilicities.study import MobilicitiesStudy
+from mobilens.core.views.figure import Map
+from mobilens.core.views.mobilicities import maps, panels, profiles, ranks, trips
+from mobilens.core.views.mobilicities.common import frame
+from mobilens.core.views.mobilicities.context import choropleth, labelled_map, zone_chart
+from mobilens.core.views.mobilicities.report import default_figures
+from mobilens.core.views.render.picture import to_svg
+from mobilens.core.workshop.privacy import hide_small_groups
+from mobilens.core.zones.flows import flows
+from mobilens.sample_data import simulate_log
 
 
 def every_figure(study, dataset, layers):

@@ -5,20 +5,20 @@ import pandas as pd
 import pytest
 
 from benchmarks.trip_accuracy import accuracy, dataset_of, recovery, signalling
-from core.compute import parallel
-from core.data.dataset import Dataset, codes
-from core.data.geo import distance_km
-from core.errors import MobilensError
-from core.mobilicities import activity, trips
-from core.mobilicities.factors import factorise
-from core.mobilicities.grid import as_events
-from core.mobilicities.matrix import waypoints_matrix
-from core.mobilicities.params import GridParams, TripParams
-from core.mobilicities.person_day import days_of, segment_person_day
-from core.mobilicities.travel import merge_travel
-from core.mobilicities.trips import detect_trips
-from core.zones.flows import flows
-from sample_data import simulate_city, simulate_gps, simulate_log
+from mobilens.core.compute import parallel
+from mobilens.core.data.dataset import Dataset, codes
+from mobilens.core.data.geo import distance_km
+from mobilens.core.errors import MobilensError
+from mobilens.core.mobilicities import activity, trips
+from mobilens.core.mobilicities.factors import factorise
+from mobilens.core.mobilicities.grid import as_events
+from mobilens.core.mobilicities.matrix import waypoints_matrix
+from mobilens.core.mobilicities.params import GridParams, TripParams
+from mobilens.core.mobilicities.person_day import days_of, segment_person_day
+from mobilens.core.mobilicities.travel import merge_travel
+from mobilens.core.mobilicities.trips import detect_trips
+from mobilens.core.zones.flows import flows
+from mobilens.sample_data import simulate_city, simulate_gps, simulate_log
 
 TABLES = ("trips", "waypoints", "people", "days", "towers")
 

@@ -3,9 +3,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.geo import distance_km
-from sample_data import FOLDER, SAMPLES, simulate_city, simulate_gps, simulate_log, simulate_log_chunks
-from sample_data.plane import CENTRE_LAT, CENTRE_LON, TIMEZONE
+from mobilens.core.data.geo import distance_km
+from mobilens.sample_data import (
+    FOLDER,
+    SAMPLES,
+    simulate_city,
+    simulate_gps,
+    simulate_log,
+    simulate_log_chunks,
+)
+from mobilens.sample_data.plane import CENTRE_LAT, CENTRE_LON, TIMEZONE
 
 
 @pytest.fixture(scope="module")

@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 from scipy.sparse.csgraph import connected_components
 
-from core.data.geo import distance_km
-from core.errors import MobilensError
-from core.stays import Filters, PlaceParams, find_places
-from core.stays.filters import tracking
-from core.views.marks import circle
+from mobilens.core.data.geo import distance_km
+from mobilens.core.errors import MobilensError
+from mobilens.core.stays import Filters, PlaceParams, find_places
+from mobilens.core.stays.filters import tracking
+from mobilens.core.views.marks import circle
 from tests.tables import ORIGIN, dataset_of
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from core.data.geo import distance_km, to_plane
-from core.ingest import read
-from core.stays import StayParams, find_stays
-from core.stays.median import SORTED_UP_TO, add_value
+from mobilens.core.data.geo import distance_km, to_plane
+from mobilens.core.ingest import read
+from mobilens.core.stays import StayParams, find_stays
+from mobilens.core.stays.median import SORTED_UP_TO, add_value
 from tests.tables import ORIGIN, dataset_of
 
 

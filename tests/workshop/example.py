@@ -5,17 +5,17 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 import pandas as pd
 
-from core.centres.person import find_person
-from core.centres.space import space_of
-from core.centres.study import Choice
-from core.data.layers import ContextLayer
-from core.ingest import read
-from core.views.centres.cohort_charts import k_distribution, paired_scores
-from core.views.centres.cohort_maps import centres_map
-from core.views.centres.person_map import LAYERS, person_map
-from core.workshop.project import Project
-from core.workshop.scenes import Scene
-from sample_data import simulate_city, simulate_gps
+from mobilens.core.centres.person import find_person
+from mobilens.core.centres.space import space_of
+from mobilens.core.centres.study import Choice
+from mobilens.core.data.layers import ContextLayer
+from mobilens.core.ingest import read
+from mobilens.core.views.centres.cohort_charts import k_distribution, paired_scores
+from mobilens.core.views.centres.cohort_maps import centres_map
+from mobilens.core.views.centres.person_map import LAYERS, person_map
+from mobilens.core.workshop.project import Project
+from mobilens.core.workshop.scenes import Scene
+from mobilens.sample_data import simulate_city, simulate_gps
 
 HOSTILE = "=1+1</script><img src=x onerror=alert(1)>"
 IDS = [

@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.centres import study as centres_study
-from core.errors import MobilensError
-from core.mobilicities import study as mobilicities_study
-from core.workshop import archive
-from core.workshop.archive import open_project, save_project
-from core.workshop.exports import project_tables
-from core.workshop.report import report_html
+from mobilens.core.centres import study as centres_study
+from mobilens.core.errors import MobilensError
+from mobilens.core.mobilicities import study as mobilicities_study
+from mobilens.core.workshop import archive
+from mobilens.core.workshop.archive import open_project, save_project
+from mobilens.core.workshop.exports import project_tables
+from mobilens.core.workshop.report import report_html
 from tests.workshop.example import HOSTILE, IDS, assert_same
 
 

@@ -13,16 +13,16 @@ import pytest
 import shapely
 from PIL import Image
 
-from core import CentreParams, Project, read
-from core.data.geo import distance_km
-from core.views import marks
-from core.views.data import preview_map
-from core.views.figure import NOBODY, Key, Map
-from core.views.render.picture import to_png, to_svg
-from core.workshop import exports
-from core.workshop.privacy import hide_small_groups
-from core.workshop.report import report_html
-from core.workshop.slides import slides
+from mobilens.core import CentreParams, Project, read
+from mobilens.core.data.geo import distance_km
+from mobilens.core.views import marks
+from mobilens.core.views.data import preview_map
+from mobilens.core.views.figure import NOBODY, Key, Map
+from mobilens.core.views.render.picture import to_png, to_svg
+from mobilens.core.workshop import exports
+from mobilens.core.workshop.privacy import hide_small_groups
+from mobilens.core.workshop.report import report_html
+from mobilens.core.workshop.slides import slides
 from tests.tables import dataset_of
 from tests.workshop.example import HOSTILE, IDS
 

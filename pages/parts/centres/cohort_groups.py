@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from core.centres import Cohort
-from core.centres.groups import join_attributes, parse_edges
-from core.errors import MobilensError
-from core.ingest import dropped_note, read_table
-from core.views.centres.cohort_charts import group_shares
+from mobilens.core.centres import Cohort
+from mobilens.core.centres.groups import join_attributes, parse_edges
+from mobilens.core.errors import MobilensError
+from mobilens.core.ingest import dropped_note, read_table
+from mobilens.core.views.centres.cohort_charts import group_shares
 
 from ..session import state
 from ..session.uploads import saved

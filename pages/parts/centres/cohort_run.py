@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.centres import Cohort
-from core.data.dataset import Dataset
+from mobilens.core.centres import Cohort
+from mobilens.core.data.dataset import Dataset
 
 from ..session import state
 from ..session.jobs import Job, watch

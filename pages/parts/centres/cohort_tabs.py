@@ -5,11 +5,11 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.centres import Cohort, validation
-from core.data.dataset import Dataset
-from core.views.centres.cohort_charts import entropy_ratios, paired_scores
-from core.views.centres.cohort_maps import zones_map
-from core.zones.centres import share_by_home_zone
+from mobilens.core.centres import Cohort, validation
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.views.centres.cohort_charts import entropy_ratios, paired_scores
+from mobilens.core.views.centres.cohort_maps import zones_map
+from mobilens.core.zones.centres import share_by_home_zone
 
 from ..session import state
 from ..widgets import controls, layers, text

@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.centres import Cohort
-from core.centres.groups import MOST_GROUPS
-from core.data.dataset import Dataset, person_number
+from mobilens.core.centres import Cohort
+from mobilens.core.centres.groups import MOST_GROUPS
+from mobilens.core.data.dataset import Dataset, person_number
 
 from ..session import state
 from ..widgets import controls, text

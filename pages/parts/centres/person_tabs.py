@@ -7,17 +7,17 @@ from typing import TypeVar, get_args
 import pandas as pd
 import streamlit as st
 
-from core.centres import ActivitySpace, rhythm, stability, validation
-from core.centres.cohort import centre_columns
-from core.centres.params import MOST_K
-from core.centres.person import Person
-from core.centres.study import Choice
-from core.centres.weighted_places import Fit
-from core.data.dataset import Dataset
-from core.views.centres import person_charts as charts
-from core.views.centres.findings import distance, why_k
-from core.views.centres.person_map import periods_map
-from core.views.centres.score_charts import gap_chart
+from mobilens.core.centres import ActivitySpace, rhythm, stability, validation
+from mobilens.core.centres.cohort import centre_columns
+from mobilens.core.centres.params import MOST_K
+from mobilens.core.centres.person import Person
+from mobilens.core.centres.study import Choice
+from mobilens.core.centres.weighted_places import Fit
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.views.centres import person_charts as charts
+from mobilens.core.views.centres.findings import distance, why_k
+from mobilens.core.views.centres.person_map import periods_map
+from mobilens.core.views.centres.score_charts import gap_chart
 
 from ..session import state
 from ..widgets import controls, text

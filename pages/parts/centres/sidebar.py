@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.data.dataset import Dataset
+from mobilens.core.data.dataset import Dataset
 
 from ..session import state
 from ..widgets import controls, text

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from core.ingest import NeedsSetting, ReadParams
-from core.ingest.infer.names import ROLES
-from core.ingest.params import zone_names
-from sample_data import SAMPLES
+from mobilens.core.ingest import NeedsSetting, ReadParams
+from mobilens.core.ingest.infer.names import ROLES
+from mobilens.core.ingest.params import zone_names
+from mobilens.sample_data import SAMPLES
 
 from ..session import state
 from ..widgets import controls, text

@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from core.errors import MobilensError
-from core.ingest import ReadParams, read
+from mobilens.core.errors import MobilensError
+from mobilens.core.ingest import ReadParams, read
 
 from ..session import state
 from ..session.uploads import saved

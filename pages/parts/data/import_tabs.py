@@ -5,11 +5,11 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.data.dataset import Dataset
-from core.data.import_report import ImportReport
-from core.ingest.infer.names import ROLES
-from core.ingest.summary import coverage, kept_line, time_columns, towers_line
-from core.views.data import date_chart
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.data.import_report import ImportReport
+from mobilens.core.ingest.infer.names import ROLES
+from mobilens.core.ingest.summary import coverage, kept_line, time_columns, towers_line
+from mobilens.core.views.data import date_chart
 
 from ..session import state
 from ..widgets import text

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.mobilicities import context
-from core.mobilicities.model import MobilicityModel
-from core.views.mobilicities.context import (
+from mobilens.core.mobilicities import context
+from mobilens.core.mobilicities.model import MobilicityModel
+from mobilens.core.views.mobilicities.context import (
     association_chart,
     association_finding,
     choropleth,

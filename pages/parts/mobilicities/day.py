@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from core.data.dataset import Dataset, rows_of
-from core.mobilicities.params import TripParams
-from core.mobilicities.person_day import days_of, segment_person_day
-from core.mobilicities.study import MobilicitiesStudy
-from core.views.mobilicities.day import day_chart, day_map
-from core.wording import counted
+from mobilens.core.data.dataset import Dataset, rows_of
+from mobilens.core.mobilicities.params import TripParams
+from mobilens.core.mobilicities.person_day import days_of, segment_person_day
+from mobilens.core.mobilicities.study import MobilicitiesStudy
+from mobilens.core.views.mobilicities.day import day_chart, day_map
+from mobilens.core.wording import counted
 
 from ..centres import people
 from ..session import state

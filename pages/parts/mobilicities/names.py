@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.mobilicities.model import MobilicityModel
-from core.views.mobilicities.findings import named_at
+from mobilens.core.mobilicities.model import MobilicityModel
+from mobilens.core.views.mobilicities.findings import named_at
 
 from ..session import state
 from ..widgets import controls, text

@@ -8,12 +8,12 @@ from typing import Any
 
 import streamlit as st
 
-from core.compute.parallel import Progress
-from core.data.dataset import Dataset, microseconds
-from core.mobilicities.grid import has_times
-from core.mobilicities.model import MobilicityModel
-from core.mobilicities.study import MobilicitiesStudy
-from core.mobilicities.trips import local_span
+from mobilens.core.compute.parallel import Progress
+from mobilens.core.data.dataset import Dataset, microseconds
+from mobilens.core.mobilicities.grid import has_times
+from mobilens.core.mobilicities.model import MobilicityModel
+from mobilens.core.mobilicities.study import MobilicitiesStudy
+from mobilens.core.mobilicities.trips import local_span
 
 from ..session import state
 from ..widgets import controls, text

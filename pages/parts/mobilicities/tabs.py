@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
-from core.data.dataset import Dataset
-from core.mobilicities.model import MobilicityModel
-from core.mobilicities.params import PERIODS
-from core.mobilicities.profiles import activity_spaces, time_profiles
-from core.views.mobilicities import profiles
-from core.views.mobilicities.maps import combined_map
-from core.views.mobilicities.panels import small_multiples
-from core.views.mobilicities.ranks import periods_chart
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.mobilicities.model import MobilicityModel
+from mobilens.core.mobilicities.params import PERIODS
+from mobilens.core.mobilicities.profiles import activity_spaces, time_profiles
+from mobilens.core.views.mobilicities import profiles
+from mobilens.core.views.mobilicities.maps import combined_map
+from mobilens.core.views.mobilicities.panels import small_multiples
+from mobilens.core.views.mobilicities.ranks import periods_chart
 
 from ..centres.cohort_run import current_cohort
 from ..session import state

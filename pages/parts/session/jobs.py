@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 
 import streamlit as st
 
-from core.compute.parallel import Progress
+from mobilens.core.compute.parallel import Progress
 
 
 class Job:

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from core.data.dataset import Dataset
-from core.data.layers import ContextLayer
-from core.workshop import archive
-from core.workshop.project import Project
-from sample_data import SAMPLES
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.data.layers import ContextLayer
+from mobilens.core.workshop import archive
+from mobilens.core.workshop.project import Project
+from mobilens.sample_data import SAMPLES
 
 from ..widgets import text
 from . import browser
@@ -62,7 +62,7 @@ def open_project(path: Path) -> None:
 
 
 def open_sample(key: str) -> None:
-    from core.ingest import read, read_layer, read_table
+    from mobilens.core.ingest import read, read_layer, read_table
 
     sample = SAMPLES[key]
     dataset = read(*sample.files, towers=sample.towers, timezone=sample.timezone)

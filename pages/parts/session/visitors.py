@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.workshop.project import Project
+from mobilens.core.workshop.project import Project
 
 IDLE_SECONDS = 72 * 3600
 

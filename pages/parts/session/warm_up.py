@@ -7,11 +7,11 @@ from threading import Thread
 import numpy as np
 import pandas as pd
 
-from core.centres import fit_cohort
-from core.ingest import read
-from core.mobilicities.params import FactorParams
-from core.mobilicities.study import MobilicitiesStudy
-from core.views.render.bearings import gazetteer
+from mobilens.core.centres import fit_cohort
+from mobilens.core.ingest import read
+from mobilens.core.mobilicities.params import FactorParams
+from mobilens.core.mobilicities.study import MobilicitiesStudy
+from mobilens.core.views.render.bearings import gazetteer
 
 
 def _made_up_day() -> pd.DataFrame:

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.errors import MobilensError
+from mobilens.core.errors import MobilensError
 
 from ..session import state
 from . import text

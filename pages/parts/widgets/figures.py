@@ -6,15 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from core.views.figure import Chart, Figure, Map
-from core.views.render.bearings import TOWNS_CREDIT, with_bearings
-from core.views.render.charts import is_single_view, sized_spec
-from core.views.render.deck import to_deck
-from core.views.render.legend import legend_html
-from core.views.render.picture import to_png, to_svg
-from core.views.render.viewport import Viewport
-from core.workshop.privacy import holds_individuals
-from core.workshop.scenes import Scene
+from mobilens.core.views.figure import Chart, Figure, Map
+from mobilens.core.views.render.bearings import TOWNS_CREDIT, with_bearings
+from mobilens.core.views.render.charts import is_single_view, sized_spec
+from mobilens.core.views.render.deck import to_deck
+from mobilens.core.views.render.legend import legend_html
+from mobilens.core.views.render.picture import to_png, to_svg
+from mobilens.core.views.render.viewport import Viewport
+from mobilens.core.workshop.privacy import holds_individuals
+from mobilens.core.workshop.scenes import Scene
 
 from ..session import browser, state
 from . import street_map, text

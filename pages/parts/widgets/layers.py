@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.data.layers import ContextLayer
-from core.errors import MobilensError
-from core.ingest import dropped_note, read_layer
+from mobilens.core.data.layers import ContextLayer
+from mobilens.core.errors import MobilensError
+from mobilens.core.ingest import dropped_note, read_layer
 
 from ..session import state
 from ..session.uploads import saved

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
-from core.errors import MobilensError
+from mobilens.core.errors import MobilensError
 
 from . import text
 

@@ -5,11 +5,11 @@ from io import BytesIO
 
 import streamlit as st
 
-from core.errors import MobilensError
-from core.workshop import exports
-from core.workshop.archive import write_project
-from core.workshop.project import Project
-from core.workshop.report import report_html
+from mobilens.core.errors import MobilensError
+from mobilens.core.workshop import exports
+from mobilens.core.workshop.archive import write_project
+from mobilens.core.workshop.project import Project
+from mobilens.core.workshop.report import report_html
 
 from ..session import state
 from ..session.uploads import saved

@@ -9,11 +9,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.data.dataset import Dataset
-from core.errors import MobilensError
-from core.views.figure import Map
-from core.views.render.picture import to_svg
-from core.workshop.slides import Slide, default_scenes, slides
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.errors import MobilensError
+from mobilens.core.views.figure import Map
+from mobilens.core.views.render.picture import to_svg
+from mobilens.core.workshop.slides import Slide, default_scenes, slides
 
 from ..centres.cohort_run import current_cohort
 from ..mobilicities import sidebar
