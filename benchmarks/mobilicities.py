@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import NMF
 
-from mobilens.core.data.dataset import Dataset, instants
+from mobilens.core.data.columns import instants
+from mobilens.core.data.dataset import Dataset
 from mobilens.core.mobilicities import context
 from mobilens.core.mobilicities.factors import factorise
 from mobilens.core.mobilicities.matrix import waypoints_matrix
 from mobilens.core.mobilicities.params import FactorParams
 from mobilens.core.mobilicities.profiles import time_profiles
-from mobilens.core.mobilicities.study import MobilicitiesStudy
 from mobilens.core.mobilicities.travel import merge_travel
 from mobilens.core.mobilicities.trips import detect_trips
 from mobilens.core.views.mobilicities.maps import combined_map
 from mobilens.core.views.mobilicities.panels import small_multiples
+from mobilens.core.workshop.studies import MobilicitiesStudy
 from mobilens.core.zones.flows import flows
 from mobilens.sample_data import City, simulate_city, simulate_log, simulate_log_chunks
 

@@ -12,9 +12,9 @@ import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
 from mobilens.core.ingest import read
-from mobilens.core.workshop.archive import open_project, save_project
 from mobilens.core.workshop.project import Project
 from mobilens.core.workshop.report import report_html
+from mobilens.core.workshop.storage.archive import open_project, save_project
 from mobilens.sample_data import simulate_city, simulate_log_chunks
 from tests.browser.driver import Visit, launch, serving
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mobilens.core.data.dataset import Dataset, codes, microseconds
+from mobilens.core.data.columns import codes, microseconds
+from mobilens.core.data.dataset import Dataset
 from mobilens.core.data.geo import distance_km
 from mobilens.core.mobilicities.factors import factorise
 from mobilens.core.mobilicities.matching import cosines, pair_up

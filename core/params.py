@@ -3,7 +3,8 @@
 The page's controls, the command's options and the reference in the docs are all drawn from them.
 """
 
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
+from inspect import cleandoc
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -49,6 +50,16 @@ def seed_setting() -> int:
 @dataclass(frozen=True, kw_only=True)
 class Params:
     """Base of every group of settings; checks the ranges on creation."""
+
+    def __init_subclass__(cls) -> None:
+        """Put each setting's explanation in the docstring, for `help`."""
+        specs = {
+            name: each.metadata["spec"]
+            for name, each in vars(cls).items()
+            if isinstance(each, Field) and each.metadata
+        }
+        listed = "".join(f"\n    {name}: {spec.label}. {spec.help}" for name, spec in specs.items())
+        cls.__doc__ = f"{cleandoc(cls.__doc__ or '')}\n\nArgs:{listed}"
 
     def __post_init__(self) -> None:
         for name, spec in self.specs().items():

@@ -4,32 +4,31 @@ from functools import partial
 
 import streamlit as st
 
-from mobilens.core.centres.study import describe
 from mobilens.core.views.centres.cohort_charts import k_distribution
 from mobilens.core.views.centres.cohort_maps import cells_map, centres_map
 from mobilens.core.views.centres.findings import cohort_finding, confidence_note
 from mobilens.pages.parts import navigation
 from mobilens.pages.parts.centres import cohort_tabs, people, sidebar
-from mobilens.pages.parts.centres.cohort_run import current_cohort
+from mobilens.pages.parts.centres.cohort_run import cohort_for, last_cohort
+from mobilens.pages.parts.data.import_controls import need_data
 from mobilens.pages.parts.session import state
 from mobilens.pages.parts.widgets import controls, text
 from mobilens.pages.parts.widgets.figures import show
 
 navigation.enter(__file__)
-dataset = state.need_data("gps", "See how many people have more than one centre, and who they are")
-project = state.project()
-if st.session_state.pop("person_chosen", False):
-    st.switch_page("pages/person.py")
+dataset = need_data("gps", "See how many people have more than one centre, and who they are")
+document = state.document()
 
 with st.sidebar:
     sidebar.sliders()
-    flows = controls.choice(st.toggle, "Link first and second centres", key="centre_flows", default=True)
+    flows = controls.choice(st.toggle, "Link first and second centres", "centre_flows")
     sidebar.others(dataset)
 
 heading = st.container()
 with st.container():
-    current = current_cohort(dataset)
-cohort = current or project.centres.last_cohort
+    current = cohort_for(dataset, document.centres)
+cohort = current or last_cohort(dataset)
+state.tab().settings_in_view = cohort.settings if cohort else None
 
 if cohort is None:
     with heading:
@@ -44,19 +43,16 @@ else:
         if current:
             text.aside(f"{confidence_note(cohort)} Click a centre to open its person.")
         else:
-            text.caution(f"They were made with older settings: {describe(cohort.settings)}.")
-            st.session_state["settings_in_view"] = describe(cohort.settings)
+            text.caution(f"They were made with older settings: {cohort.settings.describe()}.")
     left, right = st.columns([2, 1], gap="medium")
     with left:
         show(
-            state.remembered(
-                ("centres_map", cohort.settings, flows), partial(centres_map, cohort, flows=flows)
-            ),
+            state.result(centres_map, cohort, flows=flows),
             key="cohort_map",
             width=600,
             height=440,
             on_pick=people.choose,
-            for_sharing=partial(cells_map, cohort, flows=flows, min_people=project.privacy.min_people),
+            for_sharing=partial(cells_map, cohort, flows=flows, min_people=document.privacy.min_people),
         )
     with right:
         show(k_distribution(cohort), key="k_distribution")

@@ -2,15 +2,17 @@
 
 import streamlit as st
 
+from mobilens.core.compute.recipe import Recipe
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.data.import_report import ImportReport
 from mobilens.core.ingest.summary import kept_line, time_columns, towers_line
 from mobilens.core.mobilicities.grid import has_times
 from mobilens.core.views.data import data_finding, hour_chart, is_nocturnal, preview_map
+from mobilens.core.views.overview import Overview, overview_of
 from mobilens.pages.parts import navigation
-from mobilens.pages.parts.data import import_controls, import_state, import_tabs
+from mobilens.pages.parts.data import import_controls, import_tabs, recent
 from mobilens.pages.parts.session import state
-from mobilens.pages.parts.widgets import text
+from mobilens.pages.parts.widgets import progress, text
 from mobilens.pages.parts.widgets.figures import show
 
 IN_VIEW = ("timezone", "file_timezone", "swap_lat_lon", "kind")
@@ -25,6 +27,7 @@ STEPS = {
 def welcome() -> None:
     text.finding("See where people's lives are centred, and how they move through a city")
     text.aside("Start from a sample or from your own files. They are read by Mobilens and sent nowhere else.")
+    recent.section()
     samples, own = st.columns(2, gap="large")
     with samples:
         st.subheader("Open a sample", anchor=False)
@@ -43,20 +46,25 @@ def welcome() -> None:
 
 
 def sidebar(dataset: Dataset) -> None:
-    attempt = import_state.loaded()
+    attempt = import_controls.loaded()
     if attempt:
-        zone = "From the positions" if attempt.params.timezone else f"{dataset.timezone} (guessed)"
-        kind = f"{dataset.kind} (guessed)" if attempt.params.kind == "auto" else "Automatic"
-        import_controls.guess(attempt, "timezone", "read", zone)
-        import_controls.guess(attempt, "file_timezone", "read")
-        import_controls.guess(attempt, "kind", "read", kind)
-        import_controls.guess(attempt, "swap_lat_lon", "read")
+        zone = "From the positions" if attempt.source.params.timezone else f"{dataset.timezone} (guessed)"
+        kind = f"{dataset.kind} (guessed)" if attempt.source.params.kind == "auto" else "Automatic"
+        import_controls.guess(attempt, "timezone", zone)
+        import_controls.guess(attempt, "file_timezone")
+        import_controls.guess(attempt, "kind", kind)
+        import_controls.guess(attempt, "swap_lat_lon")
         with st.expander("More reading settings"):
-            import_controls.other_guesses(attempt, "read", IN_VIEW)
-            import_controls.tower_table(attempt, "read")
+            import_controls.other_guesses(attempt, IN_VIEW)
+            import_controls.tower_table(attempt)
     with st.expander("Open other data", expanded=not attempt):
         import_controls.own_data()
         import_controls.samples(described=False)
+    panel = st.expander("Recent projects", key="recent_projects", on_change="rerun")
+    if panel.open:
+        with panel:
+            recent.listed(recent.others())
+            text.aside(recent.KEPT)
 
 
 def next_steps(dataset: Dataset) -> None:
@@ -69,8 +77,8 @@ def next_steps(dataset: Dataset) -> None:
             st.page_link(f"pages/{page}.py", label=f"**{label} →**")
 
 
-def hours(dataset: Dataset) -> None:
-    chart = state.remembered("hours", lambda: hour_chart(dataset))
+def hours(dataset: Dataset, overview: Overview) -> None:
+    chart = state.result(hour_chart, dataset, overview)
     show(chart, key="data_hours")
     if is_nocturnal(chart):
         text.caution("The night is busier than the day. If the file's times are UTC, set its time zone.")
@@ -78,9 +86,9 @@ def hours(dataset: Dataset) -> None:
         text.aside("The grey night hours should be quiet. If not, check the time zones.")
 
 
-def overview(dataset: Dataset) -> None:
-    report = dataset.report or ImportReport(rows_kept=len(dataset.rows))
-    text.finding(data_finding(dataset))
+def summary(dataset: Dataset, overview: Overview) -> None:
+    report = dataset.report or ImportReport(rows_kept=dataset.row_count)
+    text.finding(data_finding(dataset, overview))
     unread = [note for note in report.notes if note.startswith("Not read")]
     guesses = [note for note in report.notes if note not in unread]
     text.aside(" ".join([f"{dataset.name}.", kept_line(report), *guesses]))
@@ -93,23 +101,19 @@ def overview(dataset: Dataset) -> None:
     timed = bool(time_columns(dataset))
     left, right = st.columns([5, 3] if timed else [3, 1], gap="medium")
     with left:
-        preview = state.remembered("preview", lambda: preview_map(dataset))
+        preview = state.result(preview_map, dataset, overview)
         show(preview, key="preview", width=560 if timed else 660, height=440)
     with right:
         if timed:
-            hours(dataset)
+            hours(dataset, overview)
         next_steps(dataset)
-    import_tabs.show_report(dataset)
+    import_tabs.show_report(dataset, overview)
 
 
 navigation.enter(__file__)
-with st.container():
-    import_state.run_requested()
-    if failure := import_state.failure():
-        import_controls.question(failure)
 if loaded := state.project().dataset:
     with st.sidebar:
         sidebar(loaded)
-    overview(loaded)
+    summary(loaded, progress.computed("Counting the rows", Recipe(overview_of, loaded)))
 else:
     welcome()

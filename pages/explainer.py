@@ -9,26 +9,14 @@ from mobilens.core.views.centres.clouds import clouds_chart
 from mobilens.core.views.centres.findings import why_k
 from mobilens.core.views.centres.score_charts import cover_curves, gap_chart
 from mobilens.pages.parts import navigation
-from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets import text
 from mobilens.pages.parts.widgets.figures import show
 
 navigation.enter(__file__)
 with st.sidebar:
-    apart = controls.choice(
-        st.slider, "Pull the clouds apart (km)", key="clouds_apart", default=20, min_value=0, max_value=30
-    )
-    variance = controls.choice(
-        st.slider, "Variance of each (km²)", key="clouds_variance", default=4, min_value=1, max_value=10
-    )
-    first = controls.choice(
-        st.slider,
-        "Places in the first cloud",
-        key="clouds_first",
-        default=50,
-        min_value=50,
-        max_value=95,
-        step=5,
-    )
+    apart = st.slider("Pull the clouds apart (km)", 0, 30, 20, key="clouds_apart", persist_state="session")
+    variance = st.slider("Variance of each (km²)", 1, 10, 4, key="clouds_variance", persist_state="session")
+    first = st.slider("Places in the first cloud", 50, 95, 50, 5, key="clouds_first", persist_state="session")
 
 with st.spinner("Fitting"):
     space = space_of(two_clouds(apart, variance, first / 100), CentreParams())

@@ -1,8 +1,8 @@
 """The city's mobilicities: together, one by one, and against their context."""
 
-import pandas as pd
 import streamlit as st
 
+from mobilens.core.mobilicities.params import FactorParams
 from mobilens.core.views.mobilicities.findings import mobilicity_finding, model_finding, unled_note
 from mobilens.core.views.mobilicities.maps import combined_map, single_map
 from mobilens.core.views.mobilicities.profiles import mix_chart
@@ -17,20 +17,18 @@ from mobilens.pages.parts.widgets.figures import show
 ALL = "All of them"
 
 navigation.enter(__file__)
-dataset, study = sidebar.need_log("See the routes and districts that a city's people travel in")
-scratch = state.visitor().scratch
+dataset, settings = sidebar.need_log("See the routes and districts that a city's people travel in")
+tab = state.tab()
 
 with st.sidebar:
-    controls.settings(study, "factor_params", "rank")
+    controls.settings(FactorParams, "rank")
     choices = st.container()
-    sidebar.filters(study, dataset)
+    sidebar.filters(dataset)
 
-sidebar.detect(study, dataset)
-model = study.atlas(dataset)
+model = sidebar.model_for(dataset, settings)
 
 with choices:
-    # The choice is held as a colour, so that it follows its mobilicity when the rank changes.
-    held = scratch.get("mobilicities_colour")
+    held = state.selection().colour
     chosen = model.colours.index(held) if held in model.colours else None
     colour_of = dict(zip(model.labels, model.colours, strict=True))
     controls.bound(
@@ -38,7 +36,7 @@ with choices:
         "Show",
         key="mobilicities_shown",
         value=ALL if chosen is None else model.labels[chosen],
-        write=lambda label: scratch.update(mobilicities_colour=colour_of.get(label)),
+        write=lambda label: tab.select(colour=colour_of.get(label)),
         options=[ALL, *model.labels],
     )
     if chosen is not None:
@@ -46,15 +44,14 @@ with choices:
         distinctive = controls.choice(
             st.slider,
             "Busiest to most distinctive",
-            key="distinctive",
-            default=0.0,
+            "distinctive",
             min_value=0.0,
             max_value=1.0,
             step=0.1,
             help="Which towers to ring and list. At 0, its heaviest. At 1, those most its own.",
         )
     help = "Shade the ground nearest to each tower (Voronoi cells) instead of drawing dots."
-    cells = controls.choice(st.toggle, "Fill the areas", key="mobilicities_cells", default=False, help=help)
+    cells = controls.choice(st.toggle, "Fill the areas", "cells", help=help)
 
 if chosen is None:
     text.finding(model_finding(model))
@@ -67,18 +64,13 @@ with st.container(gap="xsmall"):
         "A mobilicity is a set of towers that the same people pass on their way. It leads those who "
         f"travel most in it. {unled_note(model)} Click a tower for its mix."
     )
-    sidebar.warn_if_sparse(study, model)
+    sidebar.warn_if_sparse(model)
     names.absent(model)
 
 # The mix is open for as long as the map holds the selection.
-selected = "mobilicities_map" in st.session_state and any(
-    st.session_state["mobilicities_map"].selection.objects.values()
-)
-row = (
-    pd.Index(model.towers["tower"]).get_indexer([scratch.get("mobilicities_tower", "")])[0]
-    if selected
-    else -1
-)
+clicked = st.session_state.get(state.scoped("mobilicities_map"))
+selected = clicked and any(clicked.selection.objects.values())
+row = model.travel.tower_ids.get_indexer([state.selection().tower])[0] if selected else -1
 main, *side = st.columns([2, 1] if row >= 0 else 1)
 with main:
     show(
@@ -86,7 +78,7 @@ with main:
         key="mobilicities_map",
         width=590,
         height=430,
-        on_pick=lambda tower: scratch.update(mobilicities_tower=tower),
+        on_pick=lambda tower: tab.select(tower=tower),
     )
 for column in side:
     with column:

@@ -1,44 +1,46 @@
 """One person's centres, and how far to trust them."""
 
-from dataclasses import replace
-
 import streamlit as st
 
-from mobilens.core.centres.person import find_person
+from mobilens.core.centres import recipes
 from mobilens.core.centres.space import Fitter
-from mobilens.core.data.subsets import one_person
+from mobilens.core.compute.recipe import Recipe
 from mobilens.core.views.centres.findings import far_trips_note, person_finding
 from mobilens.core.views.centres.person_map import LAYERS, person_map, trajectory
 from mobilens.core.views.centres.score_charts import cover_curves
+from mobilens.core.workshop.items import ChosenK
 from mobilens.pages.parts import navigation
 from mobilens.pages.parts.centres import people, sidebar
 from mobilens.pages.parts.centres.person_tabs import PersonTabs
+from mobilens.pages.parts.data.import_controls import need_data
 from mobilens.pages.parts.session import state
-from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets import controls, progress, text
 from mobilens.pages.parts.widgets.figures import show
 
+FITTING = "Fitting (the first time on a computer also compiles the method)"
+
 navigation.enter(__file__)
-dataset = state.need_data("gps", "See one person's activity centres, from GPS traces, visits or a tower log")
-study = state.project().centres
-params = study.centres
+dataset = need_data("gps", "See one person's activity centres, from GPS traces, visits or a tower log")
+document = state.document()
+settings = state.tab().settings_in_view = document.centres
 
 with st.sidebar:
     name = people.picker(dataset)
     sidebar.sliders()
     offered = [layer for layer in LAYERS if layer != "Trajectory" or dataset.kind != "places"]
     layers = controls.choice(
-        st.pills, "Layers", key="person_layers", default=offered[:3], options=offered, selection_mode="multi"
+        st.pills, "Layers", "person_layers", offered[:3], options=offered, selection_mode="multi"
     )
     sidebar.others(dataset)
 
-records = (name, study.stays, study.places, study.filters)
-with st.spinner("Fitting. The first fit on a computer also compiles the method, which takes some seconds."):
-    person = state.remembered(("person", records), lambda: find_person(dataset, name, study.settings))
-    any_bounds = replace(params, k_min=1, k_max=1)
-    fitter = state.remembered(("fitter", records, any_bounds), lambda: Fitter(person.places, params))
-    space = fitter.space(params.k_min, params.k_max)
-choice = study.choices.get(name)
-fit = fitter.fit(choice.k) if choice else space.best
+space = progress.computed(FITTING, recipes.space(dataset, name, settings))
+person = progress.computed(FITTING, recipes.person(dataset, name, settings))
+choice = document.find(ChosenK, name)
+fit = (
+    progress.computed(FITTING, Recipe(Fitter.fit, recipes.fitter(dataset, name, settings), choice.k))
+    if choice
+    else space.best
+)
 
 text.finding(person_finding(space, fit, person.measure))
 notes = [
@@ -56,8 +58,7 @@ with right:
     grown = controls.choice(
         st.slider,
         "Grow the circles",
-        key="grown",
-        default=100,
+        "circles_percent",
         min_value=0,
         max_value=100,
         format="%d%%",
@@ -68,7 +69,7 @@ with right:
         show(cover_curves(space.fits | {fit.k: fit}, fit.k, grown / 100, person.measure, name), key="curves")
 with left:
     track = (
-        state.remembered(("track", name), lambda: trajectory(one_person(dataset, name)))
+        state.result(trajectory, Recipe(type(dataset).person, dataset, name))
         if "Trajectory" in layers
         else None
     )
@@ -79,4 +80,4 @@ with left:
         height=440,
     )
 
-PersonTabs(dataset, person, space, fit, records).show()
+PersonTabs(dataset, person, space, fit, settings).show()

@@ -1,24 +1,27 @@
 """The scenes, one at a time, for a room."""
 
+from functools import partial
 from html import escape
 from pathlib import Path
 
 import streamlit as st
 
+from mobilens.core.errors import MobilensError
 from mobilens.core.views.figure import Map
 from mobilens.core.views.render.charts import chart_svg
 from mobilens.pages.parts import navigation
+from mobilens.pages.parts.data.import_controls import need_data
 from mobilens.pages.parts.session import browser, state
-from mobilens.pages.parts.widgets import text
-from mobilens.pages.parts.widgets.figures import draw_map
+from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets.figures import draw_chart, draw_map
 from mobilens.pages.parts.workshop.scenes import current_slides
 
 navigation.enter(__file__)
-state.need_data("towers", "Open some data or a project, then present its scenes here")
-scratch = state.visitor().scratch
-deck = current_slides()  # first, so that a failure leaves the navigation in view
+dataset = need_data("towers", "Open some data or a project, then present its scenes here")
+tab = state.tab()
+_, deck = current_slides(dataset)  # first, so that a failure leaves the navigation in view
 st.html(Path(__file__).parent / "parts" / "present.css")
-at = min(scratch.get("slide", 0), len(deck) - 1)
+at = min(tab.shown.slide, len(deck) - 1)
 if deck:
     slide, (width, height) = deck[at], browser.window_size()
     magnify = height / 600
@@ -34,22 +37,28 @@ if deck:
         )
     else:
         with st.container(key="slide_chart"):
-            st.image(
-                chart_svg(slide.figure, 980, room + 20, text_size=16), alt=slide.figure.alt, width="stretch"
-            )
+            try:
+                st.image(
+                    state.result(chart_svg, slide.figure, 980, room + 20, 16),
+                    alt=slide.figure.alt,
+                    width="stretch",
+                )
+            except MobilensError:  # the browser can draw it
+                draw_chart(slide.figure, key="slide_live")
 else:
     text.finding("There is nothing to present yet")
 
 with st.container(key="slide_footer", horizontal=True, wrap=False, vertical_alignment="center"):
     text.aside(deck[at].footnote if deck else "")
     for label, step, key in (("Back", -1, "Left"), ("Next", 1, "Right")):
-        st.button(
+        turn = partial(setattr, tab.shown, "slide", at + step)
+        controls.button(
             label,
+            turn,
+            key=f"step.{key}",
             type="tertiary",
             shortcut=key,
             disabled=not 0 <= at + step < len(deck),
-            on_click=scratch.update,
-            args=({"slide": at + step},),
         )
     st.html(f"<span>{at + 1}&nbsp;/&nbsp;{len(deck)}</span>", width="content")
     if st.button("Leave", type="tertiary", shortcut="Esc"):

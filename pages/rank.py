@@ -4,53 +4,67 @@ from functools import partial
 
 import streamlit as st
 
+from mobilens.core.compute.parallel import Progress
+from mobilens.core.compute.recipe import Recipe
+from mobilens.core.errors import MobilensError
+from mobilens.core.mobilicities import recipes
 from mobilens.core.mobilicities.factors import highest_rank, singular_vectors
-from mobilens.core.mobilicities.params import MOST_RANK
+from mobilens.core.mobilicities.model import MobilicityModel
+from mobilens.core.mobilicities.params import MOST_RANK, FactorParams
 from mobilens.core.views.mobilicities.findings import ranks_finding, survey_finding
 from mobilens.core.views.mobilicities.maps import combined_map
 from mobilens.core.views.mobilicities.panels import small_multiples, svd_multiples
 from mobilens.core.views.mobilicities.ranks import lineage_chart, survey_charts
+from mobilens.core.workshop.project import current_survey
 from mobilens.pages.parts import navigation
 from mobilens.pages.parts.mobilicities import names, sidebar
 from mobilens.pages.parts.session import state
-from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets import controls, progress, text
 from mobilens.pages.parts.widgets.figures import show, wide
 from mobilens.pages.parts.widgets.tabs import lazy_tabs
 
 HALF_WIDTH = 430
 
 navigation.enter(__file__)
-dataset, study = sidebar.need_log("Choose how many mobilicities to split a city into")
-ranks = {"min_value": 1, "max_value": MOST_RANK}
+dataset, settings = sidebar.need_log("Choose how many mobilicities to split a city into")
+project, ranks = state.project(), {"min_value": 1, "max_value": MOST_RANK}
 
 with st.sidebar:
-    controls.settings(study, "factor_params", "rank")
-    other = controls.choice(st.slider, "Compare with", key="other_rank", default=4, **ranks)
-    low, high = controls.choice(st.slider, "Survey from and to", key="survey_range", default=(2, 12), **ranks)
-    asked = st.button("Suggest a rank", type="secondary" if study.survey else "primary", width="stretch")
-    sidebar.filters(study, dataset)
+    controls.settings(FactorParams, "rank")
+    other = controls.choice(st.slider, "Compare with", "other_rank", **ranks)
+    low, high = controls.choice(st.slider, "Survey from and to", "survey_range", **ranks)
+    asked = recipes.survey(dataset, settings, low, high)
+    with st.container():
+        try:
+            if project.results.peek(asked):
+                project.survey(dataset, settings, low, high)
+            else:
+                work = partial(project.survey, dataset, settings, low, high)
+                progress.outcome("Surveying the ranks", asked.key, work, ask="Suggest a rank")
+        except MobilensError as error:
+            text.caution(str(error))
+    sidebar.filters(dataset)
 
-sidebar.detect(study, dataset)
-with sidebar.progress_bar("Surveying the ranks") as advance:
-    if asked:
-        study.run_survey(dataset, low, high, advance)
-model, survey = study.atlas(dataset), study.survey
-beside = study.atlas(dataset, rank=min(other, highest_rank(model.matrix)))
+model = sidebar.model_for(dataset, settings)
+beside = sidebar.model_for(dataset, settings.at(rank=min(other, highest_rank(model.matrix))))
+last_survey = current_survey(dataset, project.document)
+survey = project.results.peek(last_survey) if last_survey else None
 
 with st.container(horizontal=True, vertical_alignment="center"):
     text.finding(survey_finding(survey) if survey else ranks_finding(model, beside))
     if survey and survey.suggestion != model.rank:
-        st.button(
+        controls.button(
             f"Use rank {survey.suggestion}",
+            partial(state.set_params, FactorParams, rank=survey.suggestion),
+            key="use_rank",
             type="primary",
-            on_click=partial(controls.change, study, "factor_params", rank=survey.suggestion),
         )
 with st.container(gap="xsmall"):
     text.aside(
         f"Left: your rank, {model.rank}. Right: rank {beside.rank}. Matching mobilicities share a colour. "
         + ("The suggestion is yours to overrule." if survey else "Keep the one that people recognise.")
     )
-    sidebar.warn_if_sparse(study, model)
+    sidebar.warn_if_sparse(model)
     names.absent(model)
 
 for column, each, side in zip(st.columns(2), (model, beside), ("left", "right"), strict=True):
@@ -60,7 +74,7 @@ for column, each, side in zip(st.columns(2), (model, beside), ("left", "right"),
             key=f"rank_map.{side}",
             width=HALF_WIDTH,
             height=360,
-            settings=each.describe(),
+            settings=each.settings,
         )
 
 
@@ -81,22 +95,26 @@ def splits() -> None:
     if top <= low:
         text.aside("Set a wider range to survey, in the sidebar.")
         return
-    with st.spinner("Fitting each rank"):
+
+    def fit_each(advance: Progress) -> dict[int, MobilicityModel]:
+        fitted: dict[int, MobilicityModel] = {}
         # Outwards from the chosen rank, so that its colours are the ones that spread.
-        order = sorted(range(low, top + 1), key=lambda rank: abs(rank - model.rank))
-        fitted = {rank: study.atlas(dataset, rank=rank) for rank in order}
+        for rank in sorted(range(low, top + 1), key=lambda rank: abs(rank - model.rank)):
+            advance(len(fitted) / (top + 1 - low))
+            fitted[rank] = project.model(dataset, settings.at(rank=rank))
+        return fitted
+
+    fitted = progress.needed("Fitting each rank", (model, low, top), fit_each)
     show(lineage_chart([fitted[rank] for rank in sorted(fitted)]), key="lineage")
 
 
 def one_by_one() -> None:
     for each, side in ((model, "left"), (beside, "right")):
-        show(small_multiples(each, wide()), key=f"rank_panels.{side}", settings=each.describe())
+        show(small_multiples(each, wide()), key=f"rank_panels.{side}", settings=each.settings)
 
 
 def against_svd() -> None:
-    vectors = state.remembered(
-        ("svd", model.settings), lambda: singular_vectors(model.matrix, study.factor_params)
-    )
+    vectors = progress.computed("Finding the SVD", Recipe(singular_vectors, model.matrix, settings.factors))
     text.aside("SVD lets towers cancel each other out, so its components are harder to read as places.")
     left, right = st.columns(2)
     with left:
@@ -106,6 +124,5 @@ def against_svd() -> None:
 
 
 lazy_tabs(
-    "rank_tabs",
     {"Survey": surveyed, "How they split": splits, "One by one": one_by_one, "Against SVD": against_svd},
 )

@@ -2,49 +2,46 @@
 
 import streamlit as st
 
+from mobilens.core.mobilicities import recipes
 from mobilens.core.mobilicities.activity import event_counts, trip_statistics
 from mobilens.core.views.mobilicities import trips as views
 from mobilens.core.views.mobilicities.findings import trips_finding
-from mobilens.core.workshop.tables import for_spreadsheets
+from mobilens.core.workshop.tables import write_csv
 from mobilens.core.zones.flows import flows
 from mobilens.pages.parts import navigation
 from mobilens.pages.parts.mobilicities import sidebar
 from mobilens.pages.parts.mobilicities.day import one_day
 from mobilens.pages.parts.session import state
-from mobilens.pages.parts.widgets import controls, text
+from mobilens.pages.parts.widgets import controls, downloads, progress, text
 from mobilens.pages.parts.widgets.figures import show
 from mobilens.pages.parts.widgets.tabs import lazy_tabs
 
 LISTED_FLOWS = 1000
 
 navigation.enter(__file__)
-dataset, study = sidebar.need_log("See the trips that people make")
+dataset, settings = sidebar.need_log("See the trips that people make")
 
 with st.sidebar:
-    views_offered = ["Everyone", "One day"]
     view = controls.choice(
         st.segmented_control,
         "Look at",
-        key="trips_view",
-        default="Everyone",
-        options=views_offered,
+        "trips_view",
+        options=["Everyone", "One day"],
         required=True,
         width="stretch",
     )
     choices = st.container()
-    sidebar.filters(study, dataset)
+    sidebar.filters(dataset)
 
 
 def everyone() -> None:
-    zones = {f"Zones: {layer.name}": layer for layer in state.project().layers if layer.shape == "areas"}
+    zones = {f"Zones: {layer.name}": layer for layer in state.document().layers if layer.shape == "areas"}
     options = [*zones, "Towers" if dataset.kind == "events" else "Grid cells"]
     with choices:
         help = "To count flows between zones, add them under Context layers."
-        between = controls.choice(
-            st.selectbox, "Flows between", key="flow_ends", default=options[0], options=options, help=help
-        )
-    sidebar.detect(study, dataset)
-    travel, matrix = study.trips(dataset), study.matrix(dataset)
+        between = controls.choice(st.selectbox, "Flows between", "flow_ends", options=options, help=help)
+    travel = sidebar.trips_for(dataset, settings)
+    matrix = progress.computed("Counting the waypoints", recipes.matrix(dataset, settings))
     text.finding(trips_finding(travel))
     fates = "; ".join(f"{count:,} {fate}" for fate, count in event_counts(travel, matrix).items() if count)
     fates = f"Of {travel.people['events'].sum():,} events: {fates}."
@@ -54,7 +51,7 @@ def everyone() -> None:
         text.aside(f"{fates} Check the time zone and the filters, or look at one day.")
         return
     ends = zones.get(between)
-    table = state.remembered(("flows", travel.params, travel.grid, ends), lambda: flows(travel, ends))
+    table = state.result(flows, travel, ends)
     show(views.flows_map(travel, table), key="flows_map")
 
     def when() -> None:
@@ -86,17 +83,17 @@ def everyone() -> None:
             f"The largest {min(len(rows), LISTED_FLOWS):,} of {len(rows):,} flows."
             + (f" {outside:,} trips have an end in no zone." if outside else "")
         )
-        st.download_button(
+        downloads.button(
             "All flows as CSV (holds individual data)",
-            lambda: for_spreadsheets(table).to_csv(index=False),
             "mobilens-flows-individual-data.csv",
-            on_click="ignore",
+            lambda path, _: write_csv(table, path),
         )
+        downloads.show()
 
-    lazy_tabs("trips_tabs", {"When": when, "Who": who, "Table of flows": listed})
+    lazy_tabs({"When": when, "Who": who, "Table of flows": listed})
 
 
 if view == "One day":
-    one_day(study, dataset, choices)
+    one_day(dataset, settings, choices)
 else:
     everyone()

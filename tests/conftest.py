@@ -6,6 +6,13 @@ import pytest
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test touches the user's own projects."""
+    monkeypatch.setenv("MOBILENS_HOME", str(folder := tmp_path_factory.mktemp("home")))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def shared():
     """Public data kept outside the repository. CI must have it; a plain clone skips."""

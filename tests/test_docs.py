@@ -1,14 +1,17 @@
 """The manual's examples run, and its lists are true."""
 
+import doctest
 import re
 import shlex
 import shutil
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
 
 from mobilens import core
 from mobilens.core.cli import main
+from mobilens.core.ingest.params import ReadOptions, ReadParams
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -56,3 +59,15 @@ def test_links_between_pages_lead_somewhere():
     for source in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\((?!https:)([^)#]+)", source.read_text("utf-8")):
             assert (source.parent / target).exists(), f"{source.name}: {target}"
+
+
+def test_each_public_name_has_an_example_that_runs(clone):
+    names = {name: getattr(core, name) for name in core.__all__}
+    for name, each in names.items():
+        examples = doctest.DocTestParser().get_doctest(each.__doc__, dict(names), name, None, None)
+        failed, tried = doctest.DocTestRunner().run(examples)
+        assert tried and not failed, name
+
+
+def test_editors_see_every_reading_option():
+    assert get_type_hints(ReadOptions) == get_type_hints(ReadParams)

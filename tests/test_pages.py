@@ -7,16 +7,18 @@ from streamlit.testing.v1 import AppTest
 
 from mobilens.core import Project, read
 from mobilens.core.data.layers import ContextLayer
+from mobilens.core.workshop.document import Document
 from mobilens.pages.parts.navigation import PAGES
 from mobilens.pages.parts.session import browser, warm_up
-from mobilens.pages.parts.session.visitors import visitor_for
+from mobilens.pages.parts.session.host import host
+from mobilens.pages.parts.session.tab import Tab
+from mobilens.pages.parts.widgets import progress
 from mobilens.sample_data import simulate_city, simulate_log
 from tests.browser.driver import ROOT
 from tests.tables import commuters, dataset_of
 
 CITY = simulate_city(1, towers=80)
-TAB_KEYS = {"mobilicities": "mobilicities_tabs"}
-PANELS = ("centre_method", "centre_filters", "mobilicities_filters", "context_layers")
+PANELS = ("centre_method", "centre_filters", "mobilicities_filters", "context_layers", "recent_projects")
 DATASETS = {
     "none": lambda: None,
     "events": lambda: read(simulate_log(CITY, 30, 3).events, towers=CITY.towers),
@@ -31,16 +33,17 @@ DATASETS = {
 
 @pytest.mark.parametrize("kind", DATASETS)
 def test_every_tab_of_every_page(kind, monkeypatch):
-    monkeypatch.setattr(browser, "connect", lambda token: None)
+    monkeypatch.setattr(browser, "connect", lambda *_: None)
     monkeypatch.setattr(warm_up, "start", lambda step: None)
+    monkeypatch.setattr(progress, "PATIENCE_SECONDS", 120)
     # AppTest would run each page without app.py, as a server does only for its very first request.
     monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
-    visitor = visitor_for(None)
-    visitor.project = Project(
-        dataset=DATASETS[kind](), layers=[ContextLayer(*named) for named in CITY.layers().items()]
-    )
+    tab = Tab(host().visitor(None))
+    if dataset := DATASETS[kind]():
+        layers = tuple(ContextLayer(*named) for named in CITY.layers().items())
+        host().start(tab.visitor, Project(dataset, Document(layers=layers)))
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
-    app.session_state["visitor"] = visitor
+    app.session_state["tab"] = tab
     app.run()
     for page in PAGES:
         for panel in PANELS:
@@ -48,7 +51,7 @@ def test_every_tab_of_every_page(kind, monkeypatch):
         app.switch_page(f"pages/{page}.py").run()
         assert not app.exception, page
         assert app.get("html") or app.error, page
-        for label in [tab.label for tab in app.tabs][1:]:
-            app.session_state[TAB_KEYS.get(page, f"{page}_tabs")] = label
+        for label in [each.label for each in app.tabs][1:]:
+            tab.select(tabs={page: label})
             assert not app.run().exception, (page, label)
-            assert next(tab for tab in app.tabs if tab.label == label).children, (page, label)
+            assert next(each for each in app.tabs if each.label == label).children, (page, label)

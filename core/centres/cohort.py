@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..compute.parallel import THREADS, Progress, map_threads
-from ..data.dataset import Dataset, person_offsets
-from ..data.subsets import people_between
+from ..compute.parallel import THREADS, Progress, on_threads, unwatched
+from ..data.columns import person_offsets
+from ..data.dataset import Dataset
 from ..stays import find_places
 from ..stays.records import Weighting
 from . import validation as held_out
@@ -47,18 +48,37 @@ def fit_cohort(
     settings: Settings = Settings(),
     *,
     validate: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> Cohort:
-    """Stays, places and centres for everyone, on all cores."""
-    offsets, count = person_offsets(dataset.rows), len(dataset.people)
+    """Find everyone's stays, places and centres, on all cores.
+
+    Args:
+        dataset: Data of any kind.
+        settings: Those of stays, places, filters and centres.
+        validate: Whether to test each person's centres on held-out records too.
+        progress: Told the share that is done. An exception raised from it cancels the run.
+
+    Returns:
+        The tables of `mobilens centres`, as attributes: `people`, `centres`, `scores` and so on.
+
+    Example:
+        >>> cohort = fit_cohort(read("sample_data/simulated_gps.parquet"))
+        >>> len(cohort.people)
+        60
+    """
+    return merge_cohorts(dataset.map(partial(_fit_part, settings, validate), progress))
+
+
+def _fit_part(settings: Settings, validate: bool, part: Dataset, progress: Progress) -> Cohort:
+    offsets, count = person_offsets(part.rows), len(part.people)
     by_people = np.arange(0, count, min(BATCH_PEOPLE, -(-count // (8 * THREADS))))
     by_rows = np.searchsorted(offsets, np.arange(0, offsets[-1], BATCH_ROWS))
     spans = list(pairwise(np.unique([*by_people, *by_rows, count])))
-    return merge_cohorts(
-        map_threads(
-            lambda span: fit_batch(people_between(dataset, *span), settings, validate), spans, progress
-        )
-    )
+
+    def fit_span(span: tuple[int, int], advance: Progress) -> Cohort:
+        return _fit_batch(part.people_between(*span), settings, validate, advance)
+
+    return merge_cohorts(list(on_threads(fit_span, spans, progress)))
 
 
 def merge_cohorts(cohorts: Sequence[Cohort]) -> Cohort:
@@ -74,14 +94,15 @@ def merge_cohorts(cohorts: Sequence[Cohort]) -> Cohort:
     return replace(cohorts[0], **merged)
 
 
-def fit_batch(dataset: Dataset, settings: Settings, validate: bool) -> Cohort:
+def _fit_batch(dataset: Dataset, settings: Settings, validate: bool, progress: Progress) -> Cohort:
     """A few people, on one thread."""
     places = find_places(dataset, settings.stays, settings.places, settings.filters)
-    found = [
-        (person, space_of(person.places, settings.centres)) for person in people_of(places, dataset.timezone)
-    ]
+    found, checks = [], []
+    for done, person in enumerate(people_of(places, dataset.timezone)):
+        progress(done / len(dataset.people))
+        found.append((person, space_of(person.places, settings.centres)))
+        checks += [held_out.validate(*found[-1])] if validate else []
     stays = places.records.drop(columns="weight").astype({"person": "str"})
-    checks = [held_out.validate(*each) for each in found if validate]
     return Cohort(
         settings=settings,
         weighed_by=places.weighed_by,

@@ -11,6 +11,13 @@ MOST_K = 12
 
 @dataclass(frozen=True, kw_only=True)
 class CentreParams(Params):
+    """How centres are fitted, and their number chosen.
+
+    Example:
+        >>> CentreParams(trim=0.8, k_max=4).changes()
+        ['trimming t: 0.8', 'most centres: 4']
+    """
+
     trim: float = setting(
         0.9,
         "Trimming t",
@@ -55,9 +62,29 @@ class CentreParams(Params):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Everything that a person's centres depend on, besides their data."""
+    """Everything that a person's centres depend on, besides their data.
+
+    Args:
+        stays: How fixes become stays.
+        places: How stays become weighted places.
+        filters: Which records and people count.
+        centres: The trimming t, the bounds on k and the rule for far trips.
+
+    Example:
+        >>> Settings(centres=CentreParams(trim=0.8)).describe()
+        't = 0.8, k from 1 to 6'
+    """
 
     stays: StayParams = field(default_factory=StayParams)
     places: PlaceParams = field(default_factory=PlaceParams)
     filters: Filters = field(default_factory=Filters)
     centres: CentreParams = field(default_factory=CentreParams)
+
+    def describe(self) -> str:
+        """t, the bounds on k, and whatever else is not at its default."""
+        centres, groups = self.centres, (self.stays, self.places, self.filters, self.centres)
+        changed = [each for group in groups for each in group.changes(but=("trim", "k_min", "k_max"))]
+        area = ["a study area"] if self.filters.area_wkt else []
+        return "; ".join(
+            [f"t = {centres.trim:g}, k from {centres.k_min} to {centres.k_max}", *changed, *area]
+        )

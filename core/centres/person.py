@@ -6,15 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..data.dataset import Dataset, codes, person_offsets
+from ..data.columns import codes, person_offsets
+from ..data.dataset import Dataset
 from ..data.geo import Floats
-from ..data.subsets import one_person
 from ..errors import MobilensError
-from ..stays import Places, find_places
+from ..stays import Filters, PlaceParams, Places, StayParams, find_places
 from ..stays.filters import tracking
 from ..stays.records import Weighting, hours, local_hours
 from ..wording import counted
-from .params import Settings
 from .space import ActivitySpace
 from .weighted_places import WeightedPlaces
 
@@ -96,8 +95,10 @@ def people_of(places: Places, timezone: str) -> Iterator[Person]:
             )
 
 
-def find_person(dataset: Dataset, person: str, settings: Settings) -> Person:
-    places = find_places(one_person(dataset, person), settings.stays, settings.places, settings.filters)
+def find_person(
+    dataset: Dataset, person: str, stays: StayParams, grouping: PlaceParams, filters: Filters
+) -> Person:
+    places = find_places(dataset.person(person), stays, grouping, filters)
     if len(places.left_out):
         raise MobilensError(f"This person is left out: {places.left_out['reason'].iloc[0]}.")
     return next(people_of(places, dataset.timezone))

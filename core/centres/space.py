@@ -1,7 +1,6 @@
 """One person's activity space: the far-trip rule, the fits, and the choice of k."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -53,22 +52,27 @@ class Fitter:
 
     def __init__(self, everywhere: WeightedPlaces, params: CentreParams) -> None:
         self._everywhere, self._params, self._far = everywhere, params, far_trips(everywhere, params)
-        places = self.places = everywhere.only(~self._far) if self._far.any() else everywhere
-        trim, seed = float(params.trim), int(params.seed)
-        sets = cache(lambda batch: references(places, seed, batch))
+        self._places = everywhere.only(~self._far) if self._far.any() else everywhere
+        self._trim, self._seed = float(params.trim), int(params.seed)
+        self._fits: dict[int, Fit] = {}
+        self._references: dict[int, Floats] = {}
+        self._scores: dict[tuple[int, int], Floats] = {}
 
-        @cache
-        def fit(k: int) -> Fit:
-            return places.fit(k, trim, seed)
+    def fit(self, k: int) -> Fit:
+        if k not in self._fits:
+            self._fits[k] = self._places.fit(k, self._trim, self._seed)
+        return self._fits[k]
 
-        @cache
-        def batch_scores(k: int, batch: int) -> Floats:
-            return reference_scores(sets(batch), places.weight, k, trim, subkey(subkey(seed, k), batch))
-
-        self.fit, self._batch_scores = fit, batch_scores
+    def _batch_scores(self, k: int, batch: int) -> Floats:
+        if batch not in self._references:
+            self._references[batch] = references(self._places, self._seed, batch)
+        if (k, batch) not in self._scores:
+            sets, key = self._references[batch], subkey(subkey(self._seed, k), batch)
+            self._scores[k, batch] = reference_scores(sets, self._places.weight, k, self._trim, key)
+        return self._scores[k, batch]
 
     def space(self, k_min: int, k_max: int) -> ActivitySpace:
-        ks = range(min(k_min, len(self.places)), min(k_max, len(self.places)) + 1)
+        ks = range(min(k_min, len(self._places)), min(k_max, len(self._places)) + 1)
         fits = {k: self.fit(k) for k in ks}
         gaps = find_gaps(ks, np.array([fit.score for fit in fits.values()]), self._batch_scores)
         return ActivitySpace(
@@ -83,5 +87,20 @@ def space_of(places: WeightedPlaces, params: CentreParams) -> ActivitySpace:
 def activity_space(
     lat: ArrayLike, lon: ArrayLike, weight: ArrayLike = 1.0, params: CentreParams = CentreParams()
 ) -> ActivitySpace:
-    """The centres of one person's weighted places, with the number of them chosen by the gap statistic."""
+    """Find the centres of one person's places, with their number chosen by the gap statistic.
+
+    Args:
+        lat: Each place's latitude, in degrees.
+        lon: Each place's longitude.
+        weight: The time, or the visits, at each place.
+        params: The trimming t, the bounds on k and the rule for far trips.
+
+    Returns:
+        `k` is k*; `best` has that fit's `positions`, `shares` and `score`; `gaps` has the evidence.
+
+    Example:
+        >>> lat = [55.68, 55.681, 55.679, 55.682, 55.78, 55.781, 55.779, 55.782]
+        >>> activity_space(lat, lon=[12.57, 12.571, 12.572, 12.569] * 2).k
+        2
+    """
     return space_of(WeightedPlaces.of(lat, lon, weight), params)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..compute.parallel import map_threads
+from ..compute.parallel import Progress, map_threads, unwatched
 from ..data.geo import Ints
 from .params import CentreParams
 from .person import Person
@@ -17,19 +17,23 @@ RESAMPLES = 40
 CLOSE_CALL = 0.02
 
 
-def k_across_trims(places: WeightedPlaces, params: CentreParams) -> pd.DataFrame:
+def k_across_trims(
+    places: WeightedPlaces, params: CentreParams, progress: Progress = unwatched
+) -> pd.DataFrame:
     """trim, k: the paper's Figure S3 for one person."""
-    ks = map_threads(lambda trim: space_of(places, replace(params, trim=trim)).k, TRIMS.tolist())
+    ks = map_threads(lambda trim: space_of(places, replace(params, trim=trim)).k, TRIMS.tolist(), progress)
     return pd.DataFrame({"trim": TRIMS, "k": ks})
 
 
-def k_across_resamples(person: Person, params: CentreParams) -> Ints:
+def k_across_resamples(person: Person, params: CentreParams, progress: Progress = unwatched) -> Ints:
     """k* for each bootstrap resample of the person's records."""
     count = len(person.weight)
     resamples = np.random.default_rng(params.seed).multinomial(count, np.full(count, 1 / count), RESAMPLES)
     return np.array(
         map_threads(
-            lambda times: space_of(person.reweighed(person.weight * times), params).k, list(resamples)
+            lambda times: space_of(person.reweighed(person.weight * times), params).k,
+            list(resamples),
+            progress,
         )
     )
 

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from ..compute.parallel import Progress, map_threads
+from ..compute.parallel import Progress, map_threads, unwatched
 from ..data.geo import from_plane
 from .params import CentreParams
 from .space import space_of
@@ -26,7 +26,7 @@ def k_over_grid(
     variances: Sequence[float],
     first_shares: Sequence[float],
     runs: int,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> pd.DataFrame:
     """distance, variance, first_share, mean_k, share_two: k* over `runs` samples of each case."""
 

@@ -2,10 +2,7 @@
 
 import argparse
 import runpy
-import sys
 from pathlib import Path
-
-APP = Path(__file__).resolve().parents[2] / "app.py"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,10 +10,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--port", type=int, metavar="N", help="the dashboard's port (default: 8501 or the next free)"
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser window")
+    parser.add_argument(
+        "--config",
+        type=Path,
+        metavar="FILE",
+        help="Streamlit settings that overrule Mobilens' own, as for a team",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
-    sys.argv = ["streamlit", "run", str(APP), f"--server.headless={arguments.no_browser}"]
-    if arguments.port:
-        sys.argv.append(f"--server.port={arguments.port}")
-    runpy.run_module("streamlit", run_name="__main__")
+    """The dashboard is a program of its own, which the core does not import."""
+    server = runpy.run_module("mobilens.pages.parts.session.server")
+    server["serve"](arguments.port, arguments.config, open_browser=not arguments.no_browser)

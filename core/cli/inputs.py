@@ -2,19 +2,15 @@
 
 import argparse
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from ..data.dataset import Dataset
 from ..data.import_report import ImportReport
 from ..errors import MobilensError
-from ..ingest import ReadParams, map_people, read
+from ..ingest import ReadParams, read
 from ..ingest.infer.names import ROLES
 from ..ingest.summary import kept_line, towers_line
 from .options import add_settings, progress_bar, row_counter, settings_from
-
-R = TypeVar("R")
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,37 +47,18 @@ def _read_params(arguments: argparse.Namespace) -> ReadParams:
 
 
 def read_inputs(arguments: argparse.Namespace) -> Dataset:
-    """The whole input, in memory."""
-    with row_counter() as on_rows:
-        dataset = read(
-            *arguments.inputs, towers=arguments.towers, on_rows=on_rows, **vars(_read_params(arguments))
-        )
-    _tell(dataset.report or ImportReport())
-    return dataset
-
-
-def map_reported(
-    arguments: argparse.Namespace, work: Callable[[Dataset], R], label: str
-) -> tuple[list[R], ImportReport]:
-    with row_counter() as on_rows, progress_bar(label) as progress:
-        return map_people(
-            work,
-            arguments.inputs,
-            _read_params(arguments),
+    """The whole input: in memory, or in parts on disk if it is large."""
+    with row_counter() as on_rows, progress_bar("Checking") as progress:
+        return read(
+            *arguments.inputs,
             towers=arguments.towers,
-            parts=arguments.parts,
-            scheduler=arguments.scheduler,
+            parts="auto" if arguments.parts is None else arguments.parts,
             scratch=arguments.scratch,
-            progress=progress,
+            scheduler=arguments.scheduler,
             on_rows=on_rows,
+            progress=progress,
+            **vars(_read_params(arguments)),
         )
-
-
-def map_input(arguments: argparse.Namespace, work: Callable[[Dataset], R], label: str = "Working") -> list[R]:
-    """`work` of each part of the input. Parts hold different people, in no order; `work` must pickle."""
-    results, report = map_reported(arguments, work, label)
-    _tell(report)
-    return results
 
 
 def printable(text: str) -> str:
@@ -89,6 +66,7 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def _tell(report: ImportReport) -> None:
+def tell_report(dataset: Dataset) -> None:
+    report = dataset.report or ImportReport()
     for line in (kept_line(report), *([towers_line(report)] if report.missing_towers else []), *report.notes):
         print(printable(line), file=sys.stderr)

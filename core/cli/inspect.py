@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..compute.parallel import Progress
 from ..data.dataset import Dataset
 from ..data.import_report import ImportReport
 from ..ingest.summary import ROW_NAMES, coverage, kept_line, towers_line, used_positions
 from ..wording import counted, people_counted
-from .inputs import add_input_arguments, map_reported, printable
+from .inputs import add_input_arguments, printable, read_inputs
 
 LISTED_PEOPLE = 10
 
@@ -23,13 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, with every person's coverage")
 
 
-def _survey(dataset: Dataset) -> dict[str, Any]:
+def _survey(dataset: Dataset, _: Progress) -> dict[str, Any]:
     lat, lon = used_positions(dataset)
     east = lon % 360
     return {
-        "kind": dataset.kind,
-        "timezone": dataset.timezone,
-        "towers": None if dataset.towers is None else len(dataset.towers),
         "coverage": coverage(dataset),
         "low": [lon.min(), lat.min(), east.min()],
         "high": [lon.max(), lat.max(), east.max()],
@@ -48,22 +46,24 @@ def _bounds(parts: list[dict[str, Any]]) -> list[float]:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    parts, report = map_reported(arguments, _survey, "Reading")
+    dataset = read_inputs(arguments)
+    parts, report = dataset.map(_survey), dataset.report or ImportReport()
+    towers = None if dataset.towers is None else len(dataset.towers)
     people = pd.concat([part["coverage"] for part in parts]).sort_values("person", ignore_index=True)
     for name in people.columns.intersection(["first", "last"]):
         seconds = people[name].dt.tz_convert(None).to_numpy()
         people[name] = np.datetime_as_string(seconds, "s", "UTC")
     facts = {
-        "kind": parts[0]["kind"],
+        "kind": dataset.kind,
         "rows_read": report.rows_read,
         "rows_kept": report.rows_kept,
         "people": len(people),
         "first": people["first"].min() if "first" in people else None,
         "last": people["last"].max() if "last" in people else None,
         "bounds": _bounds(parts),
-        "timezone": parts[0]["timezone"],
-        "towers": parts[0]["towers"],
-        "tower_match_rate": report.tower_match_rate if parts[0]["towers"] else None,
+        "timezone": dataset.timezone,
+        "towers": towers,
+        "tower_match_rate": report.tower_match_rate if towers else None,
     }
     if arguments.json:
         print(json.dumps(facts | asdict(report) | {"coverage": people.to_dict("records")}, indent=2))

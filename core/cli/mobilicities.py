@@ -4,21 +4,18 @@ import argparse
 import re
 import sys
 from dataclasses import asdict
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 from ..mobilicities.activity import event_counts, funnel
 from ..mobilicities.exports import export_tables
 from ..mobilicities.params import MOST_RANK, FactorParams, GridParams, MatrixParams, TripParams
-from ..mobilicities.study import MobilicitiesStudy
-from ..mobilicities.travel import merge_travel
-from ..mobilicities.trips import detect_trips
-from ..workshop.tables import write_results
-from .inputs import add_input_arguments, input_paths, map_input, read_inputs
+from ..workshop.project import Project
+from ..workshop.studies import MobilicitiesStudy
+from .inputs import add_input_arguments, input_paths, read_inputs, tell_report
 from .options import add_settings, progress_bar, settings_from
-from .saving import add_save, save_if_asked
+from .saving import add_destinations, checked_destinations, then_saving
 
+TABLES = ("mobilicities", "mobilicity_summary", "memberships", "trips")
 GROUPS = {
     "factor_params": (FactorParams, "mobilicities"),
     "matrix_params": (MatrixParams, "waypoints"),
@@ -36,11 +33,10 @@ def _ranks(text: str) -> tuple[int, int]:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the tables")
+    add_destinations(parser)
     parser.add_argument(
         "--survey", type=_ranks, metavar="LOW-HIGH", help="also write each rank's error and stability"
     )
-    add_save(parser)
     for params, title in GROUPS.values():
         add_settings(parser, params, title)
 
@@ -49,19 +45,18 @@ def run(arguments: argparse.Namespace) -> None:
     settings: dict[str, Any] = {
         name: settings_from(arguments, params) for name, (params, _) in GROUPS.items()
     }
-    study = MobilicitiesStudy(**settings)
-    dataset = read_inputs(arguments) if arguments.save else None
-    if dataset is None:
-        detect = partial(detect_trips, params=study.trip_params, grid=study.grid_params)
-        study.travel = merge_travel(map_input(arguments, detect, "Finding trips"))
-    else:
-        with progress_bar("Finding trips") as advance:
-            study.trips(dataset, advance)
+    names = [*TABLES, *(["ranks"] if arguments.survey else [])]
+    folder = checked_destinations(arguments, "mobilicities", names, input_paths(arguments))
+    project = Project(dataset := read_inputs(arguments))
+    tell_report(dataset)
+    study, survey = MobilicitiesStudy(project=project, **settings), None
+    with progress_bar("Finding trips") as progress:
+        study.trips(dataset, progress)
     model = study.atlas(dataset)
     if arguments.survey:
         low, high = arguments.survey
-        with progress_bar("Surveying ranks") as advance:
-            study.run_survey(dataset, low, high, advance)
+        with progress_bar("Surveying ranks") as progress:
+            survey = study.run_survey(dataset, low, high, progress)
 
     people = dict(funnel(model.travel, model.matrix).itertuples(index=False))
     record = {name: asdict(params) for name, params in settings.items()} | {
@@ -71,13 +66,14 @@ def run(arguments: argparse.Namespace) -> None:
         "moves_in_silence": int(model.travel.people["unseen_moves"].sum()),
         "relative_error": model.factors.relative_error,
     }
-    tables = export_tables(study, dataset)
-    write_results(arguments.out, "mobilicities", tables, record, inputs=input_paths(arguments))
-    print("People: " + ", ".join(f"{count:,} {stage.lower()}" for stage, count in people.items()) + ".")
-    print(f"Wrote {len(model.travel.trips):,} trips and {model.rank} mobilicities to {arguments.out}.")
-    print("trips.csv and memberships.csv hold individual data.")
-    if survey := study.survey:
-        print(f"Suggested rank: {survey.suggestion}{'' if survey.is_stable else ', though none is stable'}.")
-    if model.sparse_warning:
-        print(model.sparse_warning, file=sys.stderr)
-    save_if_asked(arguments, dataset=dataset, mobilicities=study)
+    with then_saving(project, arguments.save):
+        folder.write(export_tables(model, survey), record)
+        print("People: " + ", ".join(f"{count:,} {stage.lower()}" for stage, count in people.items()) + ".")
+        print(f"Wrote {len(model.travel.trips):,} trips and {model.rank} mobilicities to {arguments.out}.")
+        print("trips.csv and memberships.csv hold individual data.")
+        if survey:
+            print(
+                f"Suggested rank: {survey.suggestion}{'' if survey.is_stable else ', though none is stable'}."
+            )
+        if model.sparse_warning:
+            print(model.sparse_warning, file=sys.stderr)

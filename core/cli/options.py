@@ -13,6 +13,7 @@ from ..params import Params
 
 P = TypeVar("P", bound=Params)
 
+STEPS = 1000
 QUIETLY: dict[str, Any] = {"disable": None, "leave": False}  # only in a terminal, and gone when done
 
 
@@ -41,10 +42,8 @@ def progress_bar(label: str) -> Iterator[Progress]:
     """A bar that appears with the first progress."""
     layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
     with ExitStack() as shown:
-        bar = cache(
-            lambda total: shown.enter_context(tqdm(desc=label, total=total, bar_format=layout, **QUIETLY))
-        )
-        yield lambda done, total: bar(total).update(done - bar(total).n)
+        bar = cache(lambda: shown.enter_context(tqdm(desc=label, total=STEPS, bar_format=layout, **QUIETLY)))
+        yield lambda done: bar().update(int(done * STEPS) - bar().n)
 
 
 @contextmanager

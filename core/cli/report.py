@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..errors import MobilensError
-from ..workshop.tables import staging
+from .options import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,15 +16,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..workshop.archive import open_project
+    from ..workshop.destination import replacing
     from ..workshop.privacy import PrivacyParams
     from ..workshop.report import report_html
+    from ..workshop.storage.archive import open_project
 
     if arguments.out.resolve() == arguments.project.resolve():
         raise MobilensError("The report would overwrite the project. Choose another --out.")
-    project = open_project(arguments.project)
-    if arguments.min_people is not None:
-        project.privacy = PrivacyParams(min_people=arguments.min_people)
-    with staging(arguments.out.parent) as scratch:
-        (scratch / arguments.out.name).write_text(report_html(project), encoding="utf-8")
-    print(f"Wrote {arguments.out}. Groups of fewer than {project.privacy.min_people} people are left out.")
+    with replacing(arguments.out) as staged, progress_bar("Writing the report") as progress:
+        project = open_project(arguments.project)
+        if arguments.min_people is not None:
+            project.edit(lambda document: document.set(PrivacyParams, min_people=arguments.min_people))
+        staged.write_text(report_html(project, progress), encoding="utf-8")
+    least = project.document.privacy.min_people
+    print(f"Wrote {arguments.out}. Groups of fewer than {least} people are left out.")

@@ -1,8 +1,16 @@
-"""`--save`, for the commands that compute."""
+"""`--out` and `--save`, for the commands that compute."""
 
 import argparse
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+
+from ..compute.recipe import Recipe
+from ..errors import EXPECTED
+from ..views.overview import overview_of
+from ..workshop.destination import ResultsFolder, check_writable
+from ..workshop.project import Project
+from .options import progress_bar
 
 
 def _project_path(text: str) -> Path:
@@ -10,17 +18,40 @@ def _project_path(text: str) -> Path:
     return Path(text if text.endswith(".mobilens") else f"{text}.mobilens")
 
 
-def add_save(parser: argparse.ArgumentParser) -> None:
+def add_destinations(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the tables")
     parser.add_argument(
         "--save", type=_project_path, metavar="PROJECT", help="also write a .mobilens file for the dashboard"
     )
 
 
-def save_if_asked(arguments: argparse.Namespace, **parts: Any) -> None:
-    """`parts` are the fields of the `Project`."""
+def checked_destinations(
+    arguments: argparse.Namespace, command: str, tables: Iterable[str], inputs: list[Path]
+) -> ResultsFolder:
+    """Call before the work, which a destination that cannot be used would waste."""
+    folder = ResultsFolder(arguments.out, command, inputs)
+    folder.check(tables)
     if arguments.save:
-        from ..workshop.archive import save_project
-        from ..workshop.project import Project
+        check_writable(arguments.save)
+    return folder
 
-        save_project(Project(**parts), arguments.save)
-        print(f"Saved {arguments.save}, which holds individual data.")
+
+@contextmanager
+def then_saving(project: Project, path: Path | None) -> Iterator[None]:
+    """Save the project, if asked, even if writing the tables fails."""
+    try:
+        yield
+    except EXPECTED:
+        _save(project, path)
+        raise
+    _save(project, path)
+
+
+def _save(project: Project, path: Path | None) -> None:
+    if path:
+        from ..workshop.storage.archive import save_project
+
+        with progress_bar("Saving") as progress:
+            project.results.get(Recipe(overview_of, project.data()), progress)  # so that it opens at once
+            save_project(project, path, progress)
+        print(f"Saved {path}, which holds individual data.")

@@ -1,8 +1,9 @@
 """Work on independent people, spread over threads."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
 
@@ -12,24 +13,46 @@ from numpy.typing import NDArray
 T = TypeVar("T")
 R = TypeVar("R")
 
-Progress = Callable[[int, int], None]
-"""Told how much is done and the total. An exception raised from it cancels the work."""
+Progress = Callable[[float], None]
+"""Told the share that is done, from 0 to 1. An exception raised from it cancels the work."""
 
 THREADS = os.cpu_count() or 1
 
 
-def map_threads(work: Callable[[T], R], items: Sequence[T], progress: Progress | None = None) -> list[R]:
-    """`work` of every item, in the items' order."""
-    results = []
-    with ThreadPoolExecutor(THREADS) as pool:
+def unwatched(done: float) -> None:
+    """The `Progress` of work that nobody waits to see."""
+
+
+def on_threads(
+    work: Callable[[T, Progress], R], items: Sequence[T], progress: Progress, threads: int = THREADS
+) -> Generator[R, None, None]:
+    """`work` of every item, in order. Once the whole is given up, each stops at its next progress."""
+    shares, total, lock, given_up = [0.0] * len(items), 0.0, threading.Lock(), threading.Event()
+
+    def run(number: int) -> R:
+        def advance(done: float) -> None:
+            nonlocal total
+            if given_up.is_set():
+                raise CancelledError
+            with lock:
+                total, shares[number] = total + done - shares[number], done
+                progress(min(total / len(items), 1))
+
+        advance(0)
+        result = work(items[number], advance)
+        advance(1)
+        return result
+
+    with ThreadPoolExecutor(threads) as pool:
         try:
-            for result in pool.map(work, items):
-                results.append(result)
-                if progress:
-                    progress(len(results), len(items))
+            yield from pool.map(run, range(len(items)))
         finally:
-            pool.shutdown(cancel_futures=True)
-    return results
+            given_up.set()
+
+
+def map_threads(work: Callable[[T], R], items: Sequence[T], progress: Progress = unwatched) -> list[R]:
+    """As `on_threads`, for items too brief to report progress of their own."""
+    return list(on_threads(lambda item, _: work(item), items, progress))
 
 
 def batches(offsets: NDArray[np.int64], rows: int) -> list[NDArray[np.int64]]:

@@ -5,7 +5,7 @@ from datetime import date
 import numpy as np
 
 from ..errors import MobilensError
-from .dataset import MICROSECONDS, instants
+from .columns import MICROSECONDS, instants
 from .geo import Ints
 
 QUARTER_HOUR = 900 * MICROSECONDS

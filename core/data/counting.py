@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..compute.compiled import kernel
-from .dataset import codes
+from .columns import codes
 from .geo import Floats, Ints
 
 Z_95 = 1.959964

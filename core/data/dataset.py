@@ -1,81 +1,109 @@
-"""The checked tables that every analysis starts from."""
+"""The checked table that every analysis starts from."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from ..errors import MobilensError
-from .geo import Ints
+from ..compute.parallel import Progress, unwatched
+from ..compute.recipe import Fingerprinted
+from .columns import codes, person_number
+from .fingerprint import fingerprint_of, roster_of
 from .import_report import ImportReport
+
+R = TypeVar("R")
 
 Kind = Literal["fixes", "stays", "places", "check-ins", "events"]
 
-MICROSECONDS = 1_000_000
 PLACES_PER_PERSON = 100_000
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Dataset:
-    """People's records of one kind, clean and sorted by person, then time.
+class _Unchanging:
+    """A field whose table goes in and out as a copy, which costs nothing until someone writes to it."""
 
-    | kind             | columns of `rows`                                    |
-    |------------------|------------------------------------------------------|
-    | fixes, check-ins | person, time, lat, lon                               |
-    | stays            | person, start, end, lat, lon                         |
-    | places           | person, lat, lon, weight                             |
-    | events           | person, time, tower                                  |
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
 
-    `person` is a categorical of text with sorted categories, each of which has rows. Times are
-    `datetime64[us, UTC]`. A place may repeat: each row is one record of it. Events come with
-    `towers` (tower, lat, lon, and optionally name and indoor), whose rows the codes of the
-    categorical `tower` index.
+    def __set__(self, dataset: Any, table: pd.DataFrame | None) -> None:
+        vars(dataset)[self._name] = None if table is None else table.copy(deep=False)
+
+    def __get__(self, dataset: Any, owner: type) -> Any:
+        table = None if dataset is None else vars(dataset)[self._name]
+        return None if table is None else table.copy(deep=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Dataset(Fingerprinted):
+    """People's records of one kind, clean and sorted by person, then time. It never changes.
+
+    `read` makes one. A large one may be on disk, and then `map` and `person` keep it out of memory.
+
+    Attributes:
+        kind: `fixes` and `check-ins` have the columns person, time, lat and lon; `stays` person, start,
+            end, lat and lon; `places` person, lat, lon and weight; `events` person, time and tower.
+        rows: All the records, in memory. `person` is a categorical of text with sorted categories, each
+            of which has rows. Times are `datetime64[us, UTC]`. A place may repeat, once for each record.
+        timezone: The city's zone, which sets local days and hours.
+        towers: For events: tower, lat, lon, and optionally name and indoor. The codes of the
+            categorical `tower` in `rows` index its rows.
+        name: What to call the data, usually its file's name.
+        simulated: Whether figures must say that the data is not real.
+        report: What reading understood, kept and dropped.
+
+    Example:
+        >>> traces = read("sample_data/simulated_gps.parquet")
+        >>> traces.kind, len(traces.people)
+        ('fixes', 60)
     """
 
     kind: Kind
-    rows: pd.DataFrame = field(repr=False)
+    rows: pd.DataFrame = _Unchanging()
     timezone: str
-    towers: pd.DataFrame | None = field(default=None, repr=False)
+    towers: pd.DataFrame | None = _Unchanging()
     name: str = "data"
     simulated: bool = False
-    report: ImportReport | None = field(default=None, repr=False)
+    report: ImportReport | None = field(default=None)
 
-    @property
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name!r}: {self.row_count:,} {self.kind} of {len(self.people):,} people>"
+
+    @cached_property
     def people(self) -> pd.Index:
+        """Everyone's id, sorted."""
         return self.rows["person"].cat.categories
 
+    @property
+    def row_count(self) -> int:
+        return len(self.rows)
 
-def codes(column: pd.Series) -> np.ndarray:
-    """The dense integers behind a categorical column, not copied."""
-    return column.array.codes
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with any row, tower or setting that a result could depend on."""
+        return fingerprint_of(self.kind, self.timezone, self.towers, self._roster())
 
+    def _roster(self) -> pd.DataFrame:
+        return roster_of(self.rows)
 
-def microseconds(times: pd.Series) -> Ints:
-    """Instants as integers since 1970, not copied."""
-    return times.array.as_unit("us").asi8 if times.dt.unit != "us" else times.array.asi8
+    def map(self, work: Callable[["Dataset", Progress], R], progress: Progress = unwatched) -> list[R]:
+        """`work` of each part. Parts are in memory, and hold different people."""
+        return [work(self, progress)]
 
+    def person(self, person: str) -> "Dataset":
+        """One person, in memory."""
+        number = person_number(self.people, person)
+        return self.people_between(number, number + 1)
 
-def instants(values: Ints) -> pd.DatetimeIndex:
-    """The inverse of `microseconds`."""
-    return pd.DatetimeIndex(values, dtype="datetime64[us, UTC]")
+    def people_between(self, first: int, end: int) -> "Dataset":
+        """The people numbered from `first` up to `end`. People are independent, so results agree."""
+        rows = self.rows
+        people = codes(rows["person"])
+        low, high = np.array([first, end - 1], dtype=people.dtype)
+        rows = rows.iloc[np.searchsorted(people, low) : np.searchsorted(people, high, "right")]
+        person = pd.Categorical.from_codes(codes(rows["person"]) - low, self.people[first:end])
+        return replace(self.in_memory(), rows=rows.assign(person=person).reset_index(drop=True))
 
-
-def person_offsets(table: pd.DataFrame) -> Ints:
-    """Where each person's rows begin in a table sorted by person, and where the last ones end."""
-    people = codes(table["person"])
-    starts = np.searchsorted(people, np.arange(len(table["person"].cat.categories), dtype=people.dtype))
-    return np.append(starts, len(table))
-
-
-def person_number(ids: pd.Index, person: str) -> int:
-    if person not in ids:
-        raise MobilensError(f"There is no person with the id {person!r}.")
-    return ids.get_loc(person)
-
-
-def rows_of(table: pd.DataFrame, person: str) -> pd.DataFrame:
-    """One person's rows of a table sorted by person."""
-    people = codes(table["person"])
-    code = people.dtype.type(person_number(table["person"].cat.categories, person))
-    return table.iloc[np.searchsorted(people, code, "left") : np.searchsorted(people, code, "right")]
+    def in_memory(self) -> "Dataset":
+        return self

@@ -22,6 +22,11 @@ class ContextLayer:
     features: gpd.GeoDataFrame
     drawn: bool = True
 
+    @property
+    def id(self) -> str:
+        """A layer replaces any other of its name."""
+        return self.name
+
     @cached_property
     def shape(self) -> Literal["points", "lines", "areas"]:
         dimension = shapely.get_dimensions(self.features.geometry.to_numpy()).max()

@@ -1,22 +1,21 @@
 """Tables that accompany location data: people's attributes, and zones or other context layers."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import shapely
 
+from ..compute.temporary import TemporaryFolder
 from ..errors import MobilensError
 from ..wording import counted
 from .infer.plan import checked_crs
 from .infer.recognise import POSITION, by_name, settle_position
 from .limits import NeedsSetting, parsing
-from .params import ReadParams
+from .params import ReadOptions, ReadParams
 from .parse.positions import check_degrees, faults, positions, shapes_in, to_degrees, wrapped
 from .parse.values import flat, identifiers, is_blank, is_numeric, matches, numbers, text
 from .readers.sources import Input, Source, open_sources
@@ -28,9 +27,9 @@ if TYPE_CHECKING:
 
 @contextmanager
 def _opened(path: Input, params: ReadParams) -> Iterator[tuple[Source, pa.Table]]:
-    with tempfile.TemporaryDirectory(prefix="mobilens-") as scratch:
+    with TemporaryFolder() as scratch:
         tally = Tally()
-        sources = open_sources([path], params, Path(scratch), tally)
+        sources = open_sources([path], params, scratch, tally)
         sources = [each for each in sources if "geometry" in each.columns] or sources
         named = [each for each in sources if each.first.file.plain_name.stem == params.layer]
         if len(named or sources) > 1:
@@ -61,8 +60,21 @@ def _attribute(column: pa.Array) -> pd.Series:
     return pd.Series(values.astype(np.int64) if not blank.any() and (values % 1 == 0).all() else values)
 
 
-def read_table(path: Input, *, id_column: str | None = None, **settings: Any) -> pd.DataFrame:
-    """An attribute table. Its id column, found by name or else the first, is text and named `person`."""
+def read_table(path: Input, *, id_column: str | None = None, **settings: Unpack[ReadOptions]) -> pd.DataFrame:
+    """Read a table of people's attributes.
+
+    Args:
+        path: A file in any format that `read` takes, or a pandas frame.
+        id_column: The column of people's ids. By default it is found by name, or else is the first.
+        **settings: Reading options, such as `layer` and `encoding`.
+
+    Returns:
+        The table, with its ids as text in the column `person`.
+
+    Example:
+        >>> len(read_table("sample_data/simulated_gps_people.csv"))
+        60
+    """
     with _opened(path, ReadParams(**settings)) as (source, rows):
         found = by_name(source)
         ids = id_column or found.get("person") or found.get("maybe_person") or source.columns[0]

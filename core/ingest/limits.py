@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..errors import MobilensError
+from ..errors import MobilensError, is_machine_fault
 
 GB = 10**9
 
@@ -53,9 +53,9 @@ def parsing(name: str) -> Iterator[None]:
     """Parsers fail on damaged files in more ways than they document; all of them become one message."""
     try:
         yield
-    except (MobilensError, MemoryError):
-        raise
     except Exception as error:
+        if isinstance(error, MobilensError) or is_machine_fault(error):
+            raise
         cause = " ".join(str(error).split())[:160] or type(error).__name__
         if "utf8" in cause.lower().replace("-", ""):
             raise NeedsSetting(f"{name} is not all UTF-8 text.", "encoding", "cp1252") from error

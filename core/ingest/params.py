@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from typing import get_args
+from typing import TypedDict, get_args
 from zoneinfo import available_timezones
 
 from ..data.dataset import Kind
@@ -73,3 +73,21 @@ class ReadParams(Params):
                 raise MobilensError(f"{zone!r} is not a time zone. Use a name such as Asia/Shanghai or UTC.")
         for role in self.columns.keys() - ROLES.keys():
             raise MobilensError(f"{role!r} is not a column's role. The roles are {', '.join(ROLES)}.")
+
+
+class ReadOptions(TypedDict, total=False):
+    """The fields of `ReadParams` as keywords, for editors."""
+
+    columns: dict[str, str]
+    kind: str
+    timezone: str
+    file_timezone: str
+    crs: str
+    swap_lat_lon: bool
+    date_order: str
+    duration_unit: str
+    person_from: str
+    layer: str
+    encoding: str
+    max_accuracy_m: int
+    jump_speed_kmh: int

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ..data.clock import DAY, wall_clock
-from ..data.dataset import Dataset, codes, instants, microseconds, person_offsets
+from ..data.columns import codes, instants, microseconds, person_offsets
+from ..data.dataset import Dataset
 from ..data.geo import Floats
 from ..data.import_report import ImportReport
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ..data.clock import HOUR, wall_clock
+from ..data.columns import microseconds, person_offsets
 from ..data.counting import count_by
-from ..data.dataset import microseconds, person_offsets
 from ..data.geo import Ints
 from .matrix import Matrix
 from .travel import Travel

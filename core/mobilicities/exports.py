@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..data.dataset import Dataset
 from .model import MobilicityModel
-from .study import MobilicitiesStudy
+from .survey import Survey
 
 
 def summary_table(model: MobilicityModel) -> pd.DataFrame:
@@ -42,15 +41,14 @@ def memberships_table(model: MobilicityModel) -> pd.DataFrame:
     )
 
 
-def export_tables(study: MobilicitiesStudy, dataset: Dataset | None) -> dict[str, pd.DataFrame]:
+def export_tables(model: MobilicityModel, survey: Survey | None = None) -> dict[str, pd.DataFrame]:
     """Every table by name. Each row names a `person`, or counts its `people`."""
-    model = study.atlas(dataset)
     tables = {
         "mobilicities": weights_table(model),
         "mobilicity_summary": summary_table(model),
         "memberships": memberships_table(model),
         "trips": model.travel.trips,
     }
-    if survey := study.survey:
+    if survey:
         tables["ranks"] = survey.ranks.assign(people=survey.people)
     return tables

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from threadpoolctl import ThreadpoolController
 
 from ..compute.parallel import map_threads
+from ..data.fingerprint import fingerprint_of
 from ..data.geo import Floats, Ints
 from ..errors import MobilensError
 from ..wording import counted, people_counted
@@ -40,6 +41,10 @@ class Factors:
     memberships: Singles = field(repr=False)
     """U, rows of the matrix × mobilicities. It carries the scale, so a person's weights can be compared."""
     relative_error: float
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint_of(self.weights)
 
 
 def main_mobilicity(memberships: Singles) -> Ints:

@@ -9,8 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..data.geo import Floats, Ints
+from .factors import Factors
 from .params import MOST_RANK
 
+REMEMBERED_FITS = 200
 SAME_COLOUR, SAME_NAME = 0.4, 0.9
 """Cosines. Each half of an even split scores about 0.7, so neither takes the whole's name."""
 
@@ -19,7 +21,8 @@ SAME_COLOUR, SAME_NAME = 0.4, 0.9
 class Name:
     """What experts called a mobilicity, and its `footprint` (tower, weight) when they did."""
 
-    name: str
+    id: str
+    name: str = ""
     note: str = ""
     rank: int
     period: str
@@ -70,14 +73,24 @@ def match_names(towers: pd.Index, weights: Floats, names: Sequence[Name]) -> dic
     return {row: (names[column], float(likeness[row, column])) for row, column in pairs.items()}
 
 
-def match_colours(towers: pd.Index, weights: Floats, palette: list[pd.DataFrame]) -> list[int]:
-    """Each mobilicity's place in `palette`, which holds the footprint that first took each colour.
+@dataclass(frozen=True, eq=False)
+class Palette:
+    """The colours that a room has seen, so that a mobilicity keeps its own."""
 
-    One that is like none takes a new colour, or when they run out the last that is free.
-    """
-    colours = _closest_first(_likeness(towers, weights, palette), SAME_COLOUR)
-    for row in (row for row in range(len(weights)) if row not in colours):
-        free = set(range(MOST_RANK)) - set(colours.values())
-        colour = colours[row] = len(palette) if len(palette) < MOST_RANK else max(free)
-        palette[colour : colour + 1] = [footprint(towers, weights[row])]
-    return [colours[row] for row in range(len(weights))]
+    footprints: tuple[pd.DataFrame, ...] = ()
+    """For each colour, the mobilicity that first took it."""
+    given: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    """Each fit's colours, by its fingerprint."""
+
+    def including(self, towers: pd.Index, fit: Factors) -> "Palette":
+        """A mobilicity that is like none takes a new colour, or when they run out the last that is free."""
+        if fit.fingerprint in self.given:
+            return self
+        known, weights = list(self.footprints), fit.weights
+        colours = _closest_first(_likeness(towers, weights, known), SAME_COLOUR)
+        for row in (row for row in range(len(weights)) if row not in colours):
+            free = set(range(MOST_RANK)) - set(colours.values())
+            colour = colours[row] = len(known) if len(known) < MOST_RANK else max(free)
+            known[colour : colour + 1] = [footprint(towers, weights[row])]
+        newest = fit.fingerprint, tuple(colours[row] for row in range(len(weights)))
+        return Palette(tuple(known), dict([*self.given.items(), newest][-REMEMBERED_FITS:]))

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..data.dataset import codes
+from ..data.columns import codes
 from ..data.geo import Floats, Ints
 from .params import PERIODS, MatrixParams
 from .towers import left_out, voronoi_cells

@@ -1,5 +1,6 @@
 """One set of mobilicities with all that is needed to read it: towers, people, names and colours."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,11 +9,10 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ..data.geo import Floats, Ints, mean_position, to_plane
-from ..params import Params
 from .factors import Factors, Singles, main_mobilicity
 from .matching import Name
 from .matrix import Matrix
-from .params import describe
+from .params import GridParams, MobilicitySettings
 from .travel import Travel
 
 MEMBER_SHARE = 0.2
@@ -37,12 +37,11 @@ class MobilicityModel:
         return self.factors.params.rank
 
     @property
-    def settings(self) -> tuple[Params | None, ...]:
-        """All that the numbers depend on, besides the log."""
-        return self.travel.params, self.travel.grid, self.matrix.params, self.factors.params
-
-    def describe(self) -> str:
-        return describe(self.factors.params, self.matrix.params, self.travel.params, self.travel.grid)
+    def settings(self) -> MobilicitySettings:
+        trips, grid = self.travel.params, self.travel.grid or GridParams()
+        return MobilicitySettings(
+            trips=trips, grid=grid, matrix=self.matrix.params, factors=self.factors.params
+        )
 
     @property
     def weights(self) -> Floats:
@@ -131,3 +130,8 @@ class MobilicityModel:
             f"typically {typical:,.0f} each. Under {ENOUGH_PEOPLE * self.rank} people or "
             f"{ENOUGH_WAYPOINTS} waypoints each, a mobilicity may be one person's route, or one tower."
         )
+
+    def absent(self, names: Sequence[Name]) -> list[Name]:
+        """Those of the names that nothing here is close to."""
+        shown = {name.id for name, _ in self.names.values()}
+        return [name for name in names if name.id not in shown]

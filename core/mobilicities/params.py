@@ -1,6 +1,6 @@
 """The settings of each step. The paper gives no thresholds for trips, so those defaults are our own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from ..data.clock import date_range
@@ -22,6 +22,13 @@ PERIODS = {
 
 @dataclass(frozen=True, kw_only=True)
 class TripParams(Params):
+    """How trips are detected in each person's day.
+
+    Example:
+        >>> TripParams(first_hour=5).changes()
+        ['first hour: 5']
+    """
+
     hop_km: float = setting(
         1.0,
         "Hop distance (km)",
@@ -84,6 +91,13 @@ class TripParams(Params):
 
 @dataclass(frozen=True, kw_only=True)
 class GridParams(Params):
+    """The cells that stand in for towers in GPS data.
+
+    Example:
+        >>> GridParams(cell_km=0.5).changes()
+        ['cell width (km): 0.5']
+    """
+
     grid: str = setting(
         "hexagons",
         "Grid",
@@ -102,6 +116,13 @@ class GridParams(Params):
 
 @dataclass(frozen=True, kw_only=True)
 class MatrixParams(Params):
+    """Which waypoints enter the matrix of people and towers.
+
+    Example:
+        >>> MatrixParams(period="weekends").changes()
+        ['period: weekends']
+    """
+
     drop_indoor: bool = setting(
         True,
         "Leave out indoor towers",
@@ -133,11 +154,36 @@ class MatrixParams(Params):
 
 @dataclass(frozen=True, kw_only=True)
 class FactorParams(Params):
+    """How the matrix is split into mobilicities.
+
+    Example:
+        >>> FactorParams(rank=6).changes()
+        ['rank: 6']
+    """
+
     rank: int = setting(8, "Rank", "How many mobilicities to split the city into.", low=1, high=MOST_RANK)
     seed: int = seed_setting()
 
 
-def describe(factors: FactorParams, *others: Params | None) -> str:
-    """The rank, and each setting that is not at its default."""
-    changed = [each for group in (factors, *others) if group for each in group.changes(but=("rank",))]
-    return "; ".join([f"rank {factors.rank}", *changed])
+@dataclass(frozen=True, kw_only=True)
+class MobilicitySettings:
+    """Everything that the mobilicities depend on, besides the log."""
+
+    trips: TripParams = field(default_factory=TripParams)
+    grid: GridParams = field(default_factory=GridParams)
+    matrix: MatrixParams = field(default_factory=MatrixParams)
+    factors: FactorParams = field(default_factory=FactorParams)
+
+    def at(self, *, rank: int | None = None, period: str | None = None) -> "MobilicitySettings":
+        """The same at another rank, or in another period."""
+        return replace(
+            self,
+            matrix=replace(self.matrix, period=period or self.matrix.period),
+            factors=replace(self.factors, rank=rank or self.factors.rank),
+        )
+
+    def describe(self) -> str:
+        """The rank, and each setting that is not at its default."""
+        groups = (self.factors, self.matrix, self.trips, self.grid)
+        changed = [each for group in groups for each in group.changes(but=("rank",))]
+        return "; ".join([f"rank {self.factors.rank}", *changed])

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..data.dataset import Dataset, codes, microseconds, rows_of
-from ..data.subsets import one_person
+from ..data.columns import codes, microseconds
+from ..data.dataset import Dataset
 from ..errors import MobilensError
 from .grid import as_events, grid_for
 from .params import GridParams, TripParams
@@ -25,9 +25,9 @@ class PersonDay:
     unseen_moves: int
 
 
-def days_of(log: Dataset, person: str, params: TripParams) -> dict[str, slice]:
-    """The local dates on which a person has events in the chosen hours, and those events' rows."""
-    times = microseconds(rows_of(log.rows, person)["time"])
+def days_of(log: Dataset, params: TripParams) -> dict[str, slice]:
+    """The local dates on which one person's log has events in the chosen hours, and those events' rows."""
+    times = microseconds(log.rows["time"])
     dates, opens, closes = day_windows(times, log.timezone, replace(params, first_date="", last_date=""))
     spans = zip(
         dates.strftime("%Y-%m-%d"), times.searchsorted(opens), times.searchsorted(closes), strict=True
@@ -40,9 +40,9 @@ def segment_person_day(
 ) -> PersonDay:
     """The same detection as `detect_trips`, with each event's class and the simplified line."""
     grid = grid_for(dataset, grid)
-    log = as_events(one_person(dataset, person), grid)
+    log = as_events(dataset.person(person), grid)
     assert log.towers is not None
-    if not (span := days_of(log, person, params).get(date)):
+    if not (span := days_of(log, params).get(date)):
         raise MobilensError(f"This person has no event on {date} in the chosen hours.")
     rows = log.rows.iloc[span]
     times, towers = microseconds(rows["time"]), codes(rows["tower"])

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..compute.compiled import kernel
+from ..data.columns import codes
 from ..data.counting import count_by, wilson_interval
-from ..data.dataset import codes
 from ..data.geo import Floats, Ints
 from .activity import WEEKDAYS
 from .factors import Singles

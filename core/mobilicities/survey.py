@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..compute.parallel import Progress
+from ..compute.parallel import Progress, unwatched
 from ..errors import MobilensError
 from .factors import check_rank, descend, factorise, highest_rank, side_by_side
 from .matching import cosines, pair_up
@@ -53,7 +53,7 @@ def stability(matrix: Matrix, rank: int, seed: int) -> float:
 
 
 def survey_ranks(
-    matrix: Matrix, low: int, high: int, seed: int = 0, progress: Progress | None = None
+    matrix: Matrix, low: int, high: int, seed: int = 0, progress: Progress = unwatched
 ) -> Survey:
     """Suggests the stable rank with the sharpest elbow.
 
@@ -72,8 +72,7 @@ def survey_ranks(
         errors[rank] = factorise(matrix, FactorParams(rank=rank, seed=seed)).relative_error
         if low <= rank <= high:
             stabilities.append(stability(matrix, rank, seed))
-        if progress:
-            progress(done, len(fitted))
+        progress(done / len(fitted))
     error = pd.Series(errors)
     gain = (-(error**2).diff()).clip(lower=1e-4)
     ranks = pd.DataFrame({"relative_error": error, "elbow": gain / gain.shift(-1)}).loc[low:high]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.clock import EPOCH_HOUR_OF_WEEK, HOUR, WEEK_HOURS, wall_clock
-from ..data.dataset import codes, microseconds, person_offsets
+from ..data.columns import codes, merge_by_person, microseconds
 from ..data.geo import distance_km
 from .params import GridParams, TripParams
 
@@ -53,6 +53,10 @@ class Travel:
         return (people > 0) & ~(far & (passed[far].sum() < FAR_SHARE * passed.sum()))
 
     @cached_property
+    def tower_ids(self) -> pd.Index:
+        return pd.Index(self.towers["tower"])
+
+    @cached_property
     def tower_names(self) -> pd.Series:
         ids = self.towers["tower"].astype("str")
         return self.towers["name"].astype("str").fillna(ids) if "name" in self.towers else ids
@@ -89,25 +93,11 @@ def merge_travel(parts: Sequence[Travel]) -> Travel:
         return parts[0]
     if parts[0].grid:
         parts = _on_the_same_cells(parts)
-    people = pd.concat([part.people for part in parts], ignore_index=True).sort_values("person")
-    ids = pd.CategoricalDtype(pd.Index(people["person"].array))
-    order = people.index.to_numpy()
-
-    def joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
-        sizes = np.concatenate([np.diff(person_offsets(table)) for table in tables])
-        old_start, new_start = (sizes.cumsum() - sizes)[order], sizes[order].cumsum() - sizes[order]
-        rows = np.repeat(old_start - new_start, sizes[order]) + np.arange(sizes.sum())
-        whole = pd.concat([table.drop(columns="person") for table in tables], ignore_index=True).take(rows)
-        whole.insert(
-            0, "person", pd.Categorical.from_codes(np.arange(len(order)).repeat(sizes[order]), dtype=ids)
-        )
-        return whole.reset_index(drop=True)
-
     return replace(
         parts[0],
-        trips=joined([part.trips for part in parts]),
-        waypoints=joined([part.waypoints for part in parts]),
-        people=people.reset_index(drop=True),
+        trips=merge_by_person([part.trips for part in parts]),
+        waypoints=merge_by_person([part.waypoints for part in parts]),
+        people=pd.concat([part.people for part in parts]).sort_values("person", ignore_index=True),
         days=pd.concat([part.days for part in parts]).groupby("date", as_index=False).sum(),
         towers=parts[0].towers.assign(people=sum(part.towers["people"] for part in parts)),
     )

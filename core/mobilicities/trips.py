@@ -1,20 +1,22 @@
 """Trip detection over a whole log. Each person's result depends on their own events and the towers only."""
 
 from datetime import date
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..compute.compiled import kernel
-from ..compute.parallel import Progress, batches, map_threads
-from ..data.dataset import Dataset, codes, instants, microseconds, person_offsets
+from ..compute.parallel import Progress, batches, map_threads, unwatched
+from ..data.columns import codes, instants, microseconds, person_offsets
+from ..data.dataset import Dataset
 from ..data.geo import Floats, Ints
 from .grid import as_events, grid_for
 from .params import GridParams, TripParams
 from .segments import Rules, Work, segment_day
 from .towers import sites_of
-from .travel import Travel
+from .travel import Travel, merge_travel
 
 BATCH_EVENTS = 400_000
 MINUTE = 60_000_000
@@ -92,11 +94,15 @@ def detect_trips(
     dataset: Dataset,
     params: TripParams | None = None,
     grid: GridParams | None = None,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> Travel:
     """Everyone's trips and waypoints. GPS fixes go through `grid` first."""
-    params, grid = params or TripParams(), grid_for(dataset, grid)
-    log = as_events(dataset, grid)
+    work = partial(_detect_in_part, params or TripParams(), grid_for(dataset, grid))
+    return merge_travel(dataset.map(work, progress))
+
+
+def _detect_in_part(params: TripParams, grid: GridParams | None, part: Dataset, progress: Progress) -> Travel:
+    log = as_events(part, grid)
     assert log.towers is not None
     rows, offsets = log.rows, person_offsets(log.rows)
     times, towers = microseconds(rows["time"]), codes(rows["tower"])

@@ -6,7 +6,7 @@ from numpy import float32
 
 from ..compute.compiled import vector_kernel
 from ..compute.parallel import batches, map_threads
-from ..data.dataset import MICROSECONDS, instants, microseconds, person_offsets
+from ..data.columns import MICROSECONDS, instants, microseconds, person_offsets
 from ..data.geo import KM_PER_DEGREE, Floats, Ints, unwrap
 from .median import SORTED_UP_TO, add_value
 from .params import StayParams

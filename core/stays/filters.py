@@ -8,7 +8,7 @@ import pandas as pd
 import shapely
 
 from ..data.clock import date_range
-from ..data.dataset import codes
+from ..data.columns import codes
 from ..errors import MobilensError
 from .params import Filters
 from .records import hours, local_hours

@@ -8,6 +8,13 @@ from ..params import Params, setting
 
 @dataclass(frozen=True, kw_only=True)
 class StayParams(Params):
+    """How GPS fixes become stays.
+
+    Example:
+        >>> StayParams(stay_minutes=20).changes()
+        ['shortest stay (minutes): 20']
+    """
+
     stay_radius_m: int = setting(
         30,
         "Stay radius (m)",
@@ -35,6 +42,13 @@ class StayParams(Params):
 
 @dataclass(frozen=True, kw_only=True)
 class PlaceParams(Params):
+    """How stays, check-ins and tower events become weighted places.
+
+    Example:
+        >>> PlaceParams(weigh_by="visits").changes()
+        ['weigh places by: visits']
+    """
+
     place_radius_m: int = setting(
         30, "Place radius (m)", "Stays linked by steps this short are one place.", low=15, high=500, step=5
     )
@@ -62,6 +76,13 @@ class PlaceParams(Params):
 
 @dataclass(frozen=True, kw_only=True)
 class Filters(Params):
+    """Which records and people count towards centres. `area_wkt` is a study area, as WKT in degrees.
+
+    Example:
+        >>> Filters(first_days=14).changes()
+        ["each person's first (days): 14"]
+    """
+
     longest_stay_days: int = setting(
         7,
         "Drop stays of (days) or more",

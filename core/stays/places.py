@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..data.dataset import Dataset, codes, person_offsets
+from ..data.columns import codes, person_offsets
+from ..data.dataset import Dataset
 from ..data.geo import Ints, lat_lon, unit_vectors
 from .filters import filter_steps
 from .grouping import connected_groups, split_by_infomap
@@ -35,7 +36,21 @@ def find_places(
     places: PlaceParams = PlaceParams(),
     filters: Filters = Filters(),
 ) -> Places:
-    """Each person's places, weighted by the hours spent there or by visits."""
+    """Find each person's places, weighted by the hours spent there or by visits.
+
+    Args:
+        dataset: Data of any kind. All its rows are brought into memory.
+        stays: How fixes become stays.
+        places: How stays become places, and how those are weighed.
+        filters: Which records and people count.
+
+    Returns:
+        `table` has person, place, lat, lon and weight; `removed` and `left_out` say what was filtered.
+
+    Example:
+        >>> find_places(read("sample_data/simulated_gps.parquet")).weighed_by
+        'time'
+    """
     records, weighed_by = records_of(dataset, stays, places), weighting(dataset, places)
 
     def weighed(rows: pd.DataFrame) -> pd.DataFrame:

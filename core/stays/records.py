@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..data.clock import HOUR, wall_clock
-from ..data.dataset import MICROSECONDS, Dataset, codes, instants, microseconds
+from ..data.columns import MICROSECONDS, codes, instants, microseconds
+from ..data.dataset import Dataset
 from .detect import find_stays
 from .params import PlaceParams, StayParams
 

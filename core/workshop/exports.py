@@ -1,21 +1,24 @@
 """A project's tables and geometry, as files for spreadsheets and GIS."""
 
-import tempfile
 import zipfile
-from collections.abc import Callable, Mapping
-from io import BytesIO
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import geopandas as gpd
 import pandas as pd
 import shapely
 
+from ..centres import Cohort
+from ..compute.parallel import Progress, unwatched
+from ..compute.temporary import TemporaryFolder
 from ..errors import MobilensError
 from ..mobilicities.exports import export_tables
 from ..views.marks import circle
 from ..zones.centres import in_cells, people_by_position
+from .items import Attributes
 from .privacy import too_few
-from .project import Project
+from .project import Project, current_survey
 from .tables import without_zones, write_csv
 
 Tables = Mapping[str, pd.DataFrame]
@@ -24,33 +27,68 @@ SHEET_ROWS = 1_048_575
 CELL_KM = 2
 
 
-def project_tables(project: Project, *, individuals: bool) -> dict[str, pd.DataFrame]:
-    """The current results. Without `individuals`: no table of people, and no row of a small group."""
-    tables = project.centres.tables()
-    if len(tables.get("people", ())):
-        tables["people_by_k"] = (
-            tables["people"]["k"].value_counts().sort_index().rename("people").reset_index()
-        )
-        tables[f"centres_by_{CELL_KM}_km_square"] = people_by_position(in_cells(tables["centres"], CELL_KM))
-    if project.mobilicities.fits and project.mobilicities.has_trips:
-        tables |= export_tables(project.mobilicities, project.dataset)
+def project_tables(
+    project: Project, *, individuals: bool, progress: Progress = unwatched
+) -> dict[str, pd.DataFrame]:
+    """Gather the results of each method that has been run, for the project's current settings.
+
+    Args:
+        project: A project with data.
+        individuals: Whether to include tables of people, and rows that stand for small groups.
+        progress: Told how far any result is that must be computed again.
+
+    Returns:
+        Tables by name. The first, `about`, says what they were made with and what was left out.
+
+    Example:
+        >>> project = Project(dataset=read("sample_data/simulated_gps.parquet"))
+        >>> cohort = project.centres.cohort(project.dataset)
+        >>> project_tables(project, individuals=False)["people_by_k"].columns.tolist()
+        ['k', 'people']
+    """
+    dataset, document = project.data(), project.document
+    tables: dict[str, pd.DataFrame] = {}
+    settings = [
+        f"Centres: {document.centres.describe()}.",
+        f"Mobilicities: {document.mobilicities.describe()}.",
+    ]
+    if document.cohort_run and document.cohort_run.settings == document.centres:
+        cohort = project.cohort(dataset, document.centres, progress=progress)
+        tables |= cohort_tables(cohort, document.attributes)
+        if len(cohort.people):
+            tables["people_by_k"] = (
+                cohort.people["k"].value_counts().sort_index().rename("people").reset_index()
+            )
+            tables[f"centres_by_{CELL_KM}_km_square"] = people_by_position(in_cells(cohort.centres, CELL_KM))
+    if document.chosen_k:
+        tables["chosen_k"] = pd.DataFrame(document.chosen_k).sort_values("person", ignore_index=True)
+    missing = ""
+    if document.uses_mobilicities:
+        try:
+            model, survey = (
+                project.model(dataset, document.mobilicities, progress),
+                current_survey(dataset, document),
+            )
+            tables |= export_tables(model, project.results.get(survey, progress) if survey else None)
+        except MobilensError as error:
+            missing = f"There are no tables of mobilicities. {error}"
     about = "Holds individual location data."
     if not individuals:
-        least = project.privacy.min_people
+        least = document.privacy.min_people
         groups = {name: table for name, table in tables.items() if "person" not in table}
         tables = {name: table[~too_few(table, least)] for name, table in groups.items()}
         hidden = sum(len(groups[name]) - len(table) for name, table in tables.items())
         about = f"{hidden:,} rows that stand for fewer than {least} people are left out."
-    settings = [
-        f"Centres: {project.centres.describe()}.",
-        f"Mobilicities: {project.mobilicities.describe()}.",
-    ]
-    return {
-        "about": pd.DataFrame(
-            {"note": [f"{about} {project.provenance}".strip(), *settings, "Times are UTC."]}
-        ),
-        **tables,
-    }
+    summary = " ".join(filter(None, [about, project.provenance, missing]))
+    return {"about": pd.DataFrame({"note": [summary, *settings, "Times are UTC."]}), **tables}
+
+
+def cohort_tables(cohort: Cohort, attributes: Attributes | None) -> dict[str, pd.DataFrame]:
+    tables = cohort.tables()
+    if attributes:
+        with suppress(MobilensError):  # no attribute divides this cohort
+            tables["comparisons"] = attributes.compare(cohort)
+    return tables
 
 
 def geometry(tables: Tables) -> dict[str, gpd.GeoDataFrame]:
@@ -66,28 +104,36 @@ def geometry(tables: Tables) -> dict[str, gpd.GeoDataFrame]:
     return layers
 
 
-def to_csv_zip(tables: Tables) -> bytes:
-    return _zipped(tables, ".csv", write_csv)
+def _each(tables: Tables, progress: Progress) -> Iterator[tuple[str, pd.DataFrame]]:
+    done, rows = 0, max(sum(map(len, tables.values())), 1)
+    for name, table in tables.items():
+        progress(done / rows)
+        yield name, table
+        done += len(table)
 
 
-def to_geojson_zip(tables: Tables) -> bytes:
-    return _zipped(_some_geometry(tables), ".geojson", lambda layer, path: layer.to_file(path, RFC7946=True))
+def write_csv_zip(tables: Tables, path: Path, progress: Progress = unwatched) -> None:
+    _write_zip(_each(tables, progress), path, ".csv", write_csv)
 
 
-def to_geopackage(tables: Tables) -> bytes:
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch) / "mobilens.gpkg"
-        for name, layer in _some_geometry(tables).items():
-            # QGIS releases still in use warn about versions after 1.3.
-            layer.to_file(path, layer=name, dataset_options={"VERSION": "1.3"})
-        return path.read_bytes()
+def write_geojson_zip(tables: Tables, path: Path, progress: Progress = unwatched) -> None:
+    layers = _each(_some_geometry(tables), progress)
+    _write_zip(layers, path, ".geojson", lambda layer, file: layer.to_file(file, RFC7946=True))
 
 
-def to_xlsx(tables: Tables) -> bytes:
+def write_geopackage(tables: Tables, path: Path, progress: Progress = unwatched) -> None:
+    for name, layer in _each(_some_geometry(tables), progress):
+        # QGIS releases still in use warn about versions after 1.3.
+        layer.to_file(path, layer=name, dataset_options={"VERSION": "1.3"})
+
+
+def write_xlsx(tables: Tables, path: Path, progress: Progress = unwatched) -> None:
     """A sheet for each table; one too long for a sheet says so there."""
-    packed = BytesIO()
-    with pd.ExcelWriter(packed, engine="xlsxwriter") as workbook:
-        for name, table in tables.items():
+    with (
+        TemporaryFolder() as sheets,  # XlsxWriter's own temporary files would outlast a crash
+        pd.ExcelWriter(path, engine="xlsxwriter", engine_kwargs={"options": {"tmpdir": sheets}}) as workbook,
+    ):
+        for name, table in _each(tables, progress):
             sheet = workbook.book.add_worksheet(name)
             # Left to itself, XlsxWriter turns some text into formulas and links.
             sheet.add_write_handler(
@@ -102,7 +148,6 @@ def to_xlsx(tables: Tables) -> bytes:
                 )
             without_zones(table).to_excel(workbook, sheet_name=name, index=False, freeze_panes=(1, 0))
             sheet.set_column(0, len(table.columns), 19)
-    return packed.getvalue()
 
 
 def _some_geometry(tables: Tables) -> dict[str, gpd.GeoDataFrame]:
@@ -111,14 +156,17 @@ def _some_geometry(tables: Tables) -> dict[str, gpd.GeoDataFrame]:
     raise MobilensError("None of these tables has positions.")
 
 
-def _zipped(tables: Tables, suffix: str, write: Callable[[pd.DataFrame, Path], None]) -> bytes:
-    packed = BytesIO()
+def _write_zip(
+    tables: Iterable[tuple[str, pd.DataFrame]],
+    path: Path,
+    suffix: str,
+    write: Callable[[pd.DataFrame, Path], None],
+) -> None:
     with (
-        tempfile.TemporaryDirectory() as scratch,
-        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        TemporaryFolder() as folder,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        for name, table in tables.items():
-            path = Path(scratch) / f"{name}{suffix}"
-            write(table, path)
-            archive.write(path, path.name)
-    return packed.getvalue()
+        for name, table in tables:
+            write(table, file := folder / f"{name}{suffix}")
+            archive.write(file, file.name)
+            file.unlink()

@@ -8,7 +8,7 @@ import shapely
 
 from ..data.geo import Floats, from_plane, to_plane
 from ..params import Params, setting
-from ..views.figure import NOBODY, Chart, Figure, Layer, Map, notice
+from ..views.figure import NOBODY, Chart, Figure, Layer, Map
 from ..views.marks import bounds_of
 
 
@@ -65,6 +65,8 @@ def hide_small_groups(figure: Figure, min_people: int) -> Shared:
         return Shared(safe, f"Nothing here stands for {too_small}." if shown else "")
     note = f"{hidden:,} of {hidden + shown:,} marks are hidden: each stands for {too_small}."
     if not shown:
+        from ..views.vega import notice  # only a report needs Altair, and every document has these settings
+
         return Shared(notice(figure.title, "Too few people to show"), note, blank=True)
     return Shared(replace(safe, alt=safe.title), note)  # the text alternative was written from all the rows
 

@@ -1,6 +1,7 @@
 """One HTML file that needs no network. Maps are SVG, which pans and zooms on screen and prints sharp."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 from datetime import date
 from hashlib import sha256
 from importlib.resources import files
@@ -8,51 +9,73 @@ from typing import Any
 
 import jinja2
 
+from ..compute.parallel import Progress, unwatched
+from ..compute.recipe import Recipe
 from ..data.dataset import Dataset
+from ..data.layers import ContextLayer
 from ..ingest import ReadParams
 from ..params import Params
 from ..version import VERSION
 from ..views.figure import Chart
+from ..views.overview import Overview, overview_of
 from ..views.render.bearings import TOWNS_CREDIT, with_bearings
 from ..views.render.charts import chart_svg
 from ..views.render.legend import legend_html
 from ..views.render.shapes import map_shapes
 from ..views.render.viewport import Viewport
+from .items import described
 from .project import Project
 from .slides import Slide, slides
 
 WIDTH, HEIGHT = 960, 560
 
 
-def report_html(project: Project) -> str:
-    """The scenes under the privacy rules, the room's decisions, and the methods."""
+def report_html(project: Project, progress: Progress = unwatched) -> str:
+    """Write the report: the scenes under the privacy rules, the room's decisions, and the methods.
+
+    Args:
+        project: A project with data. With no scene pinned, its main figures stand in.
+        progress: Told how far the work is.
+
+    Returns:
+        One HTML page that needs no network.
+
+    Example:
+        >>> report_html(Project(dataset=read("sample_data/simulated_gps.parquet")))[:15]
+        '<!doctype html>'
+    """
     assets = files(__package__)
     template, style, script = (
         (assets / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
     )
-    sections = [_section(slide, project) for slide in slides(project)]
-    assert project.dataset is not None
-    centres, mobilicities = project.centres, project.mobilicities
+    dataset, document = project.data(), project.document
+    sections: list[dict[str, Any]] = []
+    overview, shown = (
+        project.results.get(Recipe(overview_of, dataset), progress),
+        slides(project, document, progress),
+    )
+    for slide in shown:
+        progress(len(sections) / len(shown))
+        sections.append(_section(slide, document.layers))
+    centres, mobilicities = document.centres, document.mobilicities
     area = ("Study area", "set" if centres.filters.area_wkt else "none", "Records outside it are dropped.")
     return (
         jinja2.Environment(autoescape=True)
         .from_string(template)
         .render(
-            project=project,
+            document=document,
+            simulated=dataset.simulated,
+            described=described,
             sections=sections,
-            data=_summary(project.dataset),
-            names=[name for name in mobilicities.names if name.name or name.note],
+            data=_summary(dataset, overview),
             parameters={
-                "Reading": _read_settings(project.dataset),
+                "Reading": _read_settings(dataset),
                 "Activity centres": [
                     *_parameters(centres.stays, centres.places, centres.filters, centres.centres),
                     area,
                 ],
                 "Mobilicities": _parameters(
-                    mobilicities.factor_params,
-                    mobilicities.matrix_params,
-                    mobilicities.trip_params,
-                    mobilicities.grid_params,
+                    mobilicities.factors, mobilicities.matrix, mobilicities.trips, mobilicities.grid
                 ),
             },
             today=date.today().isoformat(),
@@ -65,12 +88,12 @@ def report_html(project: Project) -> str:
     )
 
 
-def _section(slide: Slide, project: Project) -> dict[str, Any]:
+def _section(slide: Slide, layers: Sequence[ContextLayer]) -> dict[str, Any]:
     figure = slide.figure
     if isinstance(figure, Chart):
         return {"slide": slide, "chart": b64encode(chart_svg(figure, WIDTH, None, 14).encode()).decode()}
     viewport = Viewport.fitting(figure.bounds, WIDTH, HEIGHT)
-    drawn = with_bearings(figure, viewport, project.layers)
+    drawn = with_bearings(figure, viewport, layers)
     return {
         "slide": slide,
         "shapes": map_shapes(drawn, viewport),
@@ -79,17 +102,19 @@ def _section(slide: Slide, project: Project) -> dict[str, Any]:
     }
 
 
-def _summary(dataset: Dataset) -> dict[str, str]:
+def _summary(dataset: Dataset, overview: Overview) -> dict[str, str]:
     """No file name, which is often someone's id."""
-    rows = dataset.rows
-    facts = {"Kind": dataset.kind, "People": f"{len(dataset.people):,}", "Rows used": f"{len(rows):,}"}
+    facts = {
+        "Kind": dataset.kind,
+        "People": f"{len(dataset.people):,}",
+        "Rows used": f"{dataset.row_count:,}",
+    }
     if dataset.report:
         facts |= {f"Rows dropped: {reason}": f"{count:,}" for reason, count in dataset.report.dropped.items()}
     if dataset.towers is not None:
         facts["Towers"] = f"{len(dataset.towers):,}"
     if dataset.kind != "places":
-        times = rows["start" if dataset.kind == "stays" else "time"]
-        first, last = (moment.tz_convert(dataset.timezone).date() for moment in (times.min(), times.max()))
+        first, last = (moment.date() for moment in overview.span(dataset.timezone))
         facts |= {"Dates": f"{first} to {last}", "Time zone": dataset.timezone}
     return facts
 

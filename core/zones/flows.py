@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from ..data.columns import codes
 from ..data.counting import count_by
-from ..data.dataset import codes
 from ..data.layers import ContextLayer
 from ..mobilicities.travel import Travel
 

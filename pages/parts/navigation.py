@@ -4,10 +4,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from mobilens.core.errors import MobilensError
+from mobilens.core.errors import EXPECTED, explained
 
-from .session import state, warm_up
-from .widgets import layers, text
+from .data import import_controls
+from .session import browser, state, warm_up
+from .widgets import layers, progress, status, text
 
 PAGES = {
     "data": "Data",
@@ -21,9 +22,6 @@ PAGES = {
     "present": "Present",
 }
 WITHOUT_MAPS = ("explainer", "present")
-METHODS = dict.fromkeys(["person", "cohort"], "Centres") | dict.fromkeys(
-    ["mobilicities", "rank", "trips"], "Mobilicities"
-)
 HERE = Path(__file__).parent
 
 
@@ -38,25 +36,44 @@ def run() -> None:
         for name, title in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
-    st.session_state["navigating"] = True
-    if wanted := st.session_state.pop("wanted_page", None):
-        st.switch_page(wanted)
+    tab, name = state.recognise_visitor(), page.url_path or "data"
+    wanted, tab.wanted_page = tab.wanted_page or st.session_state.pop("deep_link", ""), ""
+    if wanted in PAGES and wanted != name:
+        st.switch_page(f"pages/{wanted}.py")
+    if tab.page not in ("", name):
+        tab.shown.dialog = tab.notice = None
+    tab.page, tab.settings_in_view = name, None
     st.logo(HERE / "logo.svg", size="large")
     st.html(HERE / "style.css")
-    state.recognise_visitor()
-    project, method = state.project(), METHODS.get(page.url_path)
-    study = project.centres if method == "Centres" else project.mobilicities
-    st.session_state["settings_in_view"] = study.describe() if method else ""
+    if opening := tab.visitor.opening:
+        progress.wait_briefly(opening.job)
+    ended = (
+        opening is None or not opening.job.running
+    )  # asked first, so that `follow` cannot miss its project
+    tab.follow()
+    workspace = tab.shown.workspace
+    browser.connect(tab.visitor.token, workspace.opening if workspace else "")
+    with st.container(key="status"):
+        status.notices()
+        if opening:
+            import_controls.show_opening(opening, ended=ended)
+        if name != "present":
+            status.undo_button()
+    with st.container(key="unseen_dialog"):
+        if tab.shown.dialog:
+            tab.shown.dialog()
     try:
         page.run()
-        if method:
-            project.log(method, study.describe())
-    except MobilensError as error:
-        text.problem(str(error))
-    if state.project().dataset and page.url_path not in WITHOUT_MAPS:
-        with st.sidebar:
-            layers.map_options()
+        if workspace and (settings := tab.settings_in_view):
+            tab.edit(lambda document: document.tried(settings))
+    except progress.Waiting:
+        pass
+    except EXPECTED as error:
+        text.problem(explained(error))
     if dataset := state.project().dataset:
+        if name not in WITHOUT_MAPS:
+            with st.sidebar:
+                layers.map_options()
         warm_up.start(warm_up.mobilicities if dataset.kind == "events" else warm_up.centres)
     else:
         warm_up.start(warm_up.first_map)
@@ -64,6 +81,6 @@ def run() -> None:
 
 def enter(page_file: str) -> None:
     """Every page's first call. The first link after a start skips app.py, so go round through it."""
-    if not st.session_state.get("navigating"):
-        st.session_state["wanted_page"] = f"pages/{Path(page_file).name}"
+    if "tab" not in st.session_state:
+        st.session_state["deep_link"] = Path(page_file).stem
         st.switch_page("app.py")

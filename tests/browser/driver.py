@@ -1,5 +1,6 @@
 """The dashboard in real Chromium, with every request beyond loopback aborted and recorded."""
 
+import copy
 import io
 import os
 import re
@@ -7,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,10 +17,11 @@ import numpy as np
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
+MOBILENS, TOKEN = (sys.executable, "-m", "mobilens.core.cli"), "launch-token-of-the-tests"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 OUTSIDE = re.compile(r"^(?!http://127\.0\.0\.1:|file:)")
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-testid=stProgress]')"""
 
 
 def find_chromium():
@@ -30,37 +33,58 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
 
 
-@contextmanager
-def serving(command=(sys.executable, "-m", "mobilens.core.cli"), cwd=ROOT, env=None):
-    """Start the dashboard on a free port and yield its address."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    server = subprocess.Popen(
-        [*command, "--no-browser", "--port", str(port)], cwd=cwd, env=env, stdout=subprocess.DEVNULL
-    )
-    try:
-        for _ in range(1200):
-            assert server.poll() is None, "the server stopped"
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.05)
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, port, cwd=ROOT, env=None):
+    """Yield the server's process once it answers. It is killed at the end, as in a crash."""
+    with tempfile.TemporaryDirectory() as home:
+        env = os.environ | {"MOBILENS_HOME": home, "TMPDIR": home, "MOBILENS_TOKEN": TOKEN} | (env or {})
+        server = subprocess.Popen(command, cwd=cwd, env=env, stdout=subprocess.PIPE, text=True)
+        try:
+            for _ in range(1200):
+                assert server.poll() is None, "the server stopped"
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.05)
+            yield server
+        finally:
+            server.kill()
+            server.wait()
+            server.stdout.close()
+
+
+@contextmanager
+def serving(command=MOBILENS, cwd=ROOT, env=None, port=None):
+    """Start the dashboard and yield its address."""
+    port = port or free_port()
+    with running([*command, "--no-browser", "--port", str(port)], port, cwd, env):
         yield f"http://127.0.0.1:{port}"
-    finally:
-        server.kill()
-        server.wait()
 
 
 class Visit:
     """One visitor, with a browser profile of their own."""
 
-    def __init__(self, browser, url, size=(1280, 720), theme="light"):
+    def __init__(self, browser, url, size=(1280, 720), theme="light", cookies=()):
         self.url, self.outside = url, []
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
         self.context.set_default_timeout(90_000)
         self.context.route(OUTSIDE, self._abort)
+        self.context.add_cookies(list(cookies))
         self.page = self.context.new_page()
+
+    def second_tab(self):
+        tab = copy.copy(self)
+        tab.page = self.context.new_page()
+        return tab
+
+    def as_owner(self):
+        return self.open(f"?token={TOKEN}")
 
     def _abort(self, route):
         self.outside.append(route.request.url)
@@ -136,7 +160,12 @@ class Visit:
             self.page.get_by_role("button", name=name).filter(visible=True).nth(nth).click()
         path = Path(folder) / started.value.suggested_filename
         started.value.save_as(path)
+        self.settle()
         return path
+
+    def pin(self, title, caption=""):
+        self.click("Pin or save").fill("Scene title", title).fill("Caption", caption)
+        return self.click("Pin as a scene")
 
     def map_is_drawn(self, nth=0):
         """Whether a map shows coloured marks, not just its grey bearings."""

@@ -85,8 +85,14 @@ def test_a_long_run_can_be_cancelled_and_old_results_are_marked(visit, tmp_path)
     visit.page.get_by_role("button", name="Cancel").click()
     visit.page.get_by_role("button", name="Run all 1,500 people").click()
     visit.page.get_by_text("of 1,500 people have more than one centre").wait_for()
-    assert visit.settle().slide("Trimming", -1).finding == "These results are out of date"
+    visit.settle().click("Held-out test", "tab")
+    assert visit.slide("Trimming", -1).finding == "These results are out of date"
     assert "t = 0.9," in visit.text
+    for name in ("Test all", "Run all"):  # side by side, neither cancels the other
+        visit.page.get_by_role("button", name=name).click()
+        visit.page.wait_for_timeout(300)
+    visit.page.get_by_text("of 1,500 people have more than one centre").wait_for()
+    assert "cancelled" not in visit.text
 
 
 def test_the_street_map_asks_for_nothing_until_it_is_switched_on(visit):

@@ -1,7 +1,6 @@
 import pandas as pd
 import pytest
 
-from mobilens.pages.parts.data.import_state import is_own_machine
 from mobilens.sample_data import SAMPLES
 from tests.browser.driver import ROOT
 from tests.tables import commuters
@@ -54,25 +53,10 @@ def test_a_log_opened_by_path_asks_for_its_towers(visit, tmp_path):
         "msisdn,datetime,location_id\na,2024-04-13 08:00,1\na,2024-04-13 09:00,2\n"
     )
     (tmp_path / "towers.csv").write_text("id,lat,lon\n1,-33.4,-70.6\n2,-33.5,-70.7\n")
-    visit.open().fill("Or the path", str(tmp_path / "log.csv"))
+    visit.as_owner().fill("Or the path", str(tmp_path / "log.csv"))
     assert "needs a tower table" in visit.text
     visit.upload(tmp_path / "towers.csv", label="Tower table")
     assert visit.finding.startswith("2 tower events of 1 person")
-
-
-@pytest.mark.parametrize(
-    ("address", "visitor", "headers", "allowed"),
-    [
-        ("127.0.0.1", None, {"host": "localhost:8501"}, True),
-        ("0.0.0.0", None, {"host": "localhost:8501"}, False),
-        (None, None, {"host": "localhost:8501"}, False),
-        ("127.0.0.1", "192.0.2.7", {"host": "localhost:8501"}, False),
-        ("127.0.0.1", None, {"host": "maps.example:8501"}, False),
-        ("127.0.0.1", None, {"host": "localhost:8501", "x-forwarded-for": "192.0.2.7"}, False),
-    ],
-)
-def test_paths_are_offered_only_on_the_servers_own_machine(address, visitor, headers, allowed):
-    assert is_own_machine(address, 8501, visitor, headers) is allowed
 
 
 def test_a_messy_spreadsheet_in_the_wrong_zone_is_noticed_and_recovered(visit, tmp_path):

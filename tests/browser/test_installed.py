@@ -27,7 +27,7 @@ def test_a_wheel_works_outside_the_checkout(browser, tmp_path):
     shutil.rmtree(source)
     assert {path.name.partition("-")[0] for path in site.iterdir()} <= {"mobilens", "bin", "Scripts"}
 
-    env = os.environ | {"PYTHONPATH": str(site)}
+    env = os.environ | {"PYTHONPATH": str(site), "MOBILENS_HOME": str(tmp_path / "home")}
     where = [sys.executable, "-c", "import mobilens.core as core; core.report_html; print(core.__file__)"]
     assert subprocess.check_output(where, cwd=tmp_path, env=env, text=True).startswith(str(site))
     with serving([shutil.which("mobilens", path=site / "bin")], cwd=tmp_path, env=env) as url:

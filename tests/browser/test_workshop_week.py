@@ -3,27 +3,22 @@ import zipfile
 import pandas as pd
 import pytest
 
-from mobilens.core.workshop.archive import open_project
+from mobilens.core.workshop.storage.archive import open_project
 from tests.browser.driver import Visit, serving
 from tests.workshop.example import HOSTILE, assert_same
-
-
-def pin(visit, title, caption=""):
-    visit.click("Pin or save").fill("Scene title", title).fill("Caption", caption)
-    return visit.click("Pin as a scene")
 
 
 def test_the_whole_week(browser, tmp_path):
     with serving() as url:
         monday = Visit(browser, url).open().click("Simulated tower log").go("Mobilicities")
         monday.slide("Rank", -2).click("Names", "tab").fill("Name for 1", HOSTILE)
-        pin(monday, "The city", HOSTILE).go("Person")
+        monday.pin("The city", HOSTILE).go("Person")
         person = (
             monday.page.get_by_role("combobox", name="Person")
             .or_(monday.page.get_by_role("textbox", name="Person"))
             .first.input_value()
         )
-        pin(monday, "One life").go("Workshop").click("Earlier", nth=1)
+        monday.pin("One life").go("Workshop").click("Earlier", nth=1)
         monday.click("Decision log", "tab").fill("Because", "Six reads best").click("Record")
         saved = monday.open("workshop").download("Save the project", tmp_path / "monday")
         monday.context.close()
@@ -33,7 +28,7 @@ def test_the_whole_week(browser, tmp_path):
         thursday = Visit(browser, url, size=(1920, 1080)).open("workshop")
         (damaged := tmp_path / "damaged.mobilens").write_bytes(saved.read_bytes()[:-100])
         thursday.upload(saved).page.get_by_text("2 scenes are ready").wait_for()
-        assert "is damaged" in thursday.upload(damaged).page.get_by_test_id("stSidebar").inner_text()
+        assert "is damaged" in thursday.upload(damaged).text
         assert_same(
             open_project(saved), open_project(thursday.download("Save the project", tmp_path / "thursday"))
         )
@@ -73,16 +68,9 @@ def test_two_visitors_at_once_share_nothing(browser, server, visit):
         visitor.page.get_by_role("button", name="Open the simulated sample").click()
     visit.page.get_by_text("of 60 people have").wait_for()
     other.page.get_by_text("8 mobilicities").first.wait_for()
-    pin(other.settle(), "Mine alone")
+    other.settle().pin("Mine alone")
     assert "No scenes" in visit.open("workshop").finding
     assert "1 scene" in other.open("workshop").finding
     other.context.clear_cookies()
     assert "First open some data" in other.open("workshop").finding
     other.context.close()
-
-
-def test_other_data_does_not_cost_the_scenes(visit):
-    pin(visit.open("person").click("Open the simulated sample"), "Kept")
-    visit.go("Data").click("Simulated tower log").go("Workshop")
-    assert "No scenes" in visit.finding
-    assert "1 scene" in visit.click("Go back to the previous project").finding

@@ -3,13 +3,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mobilens.core import CentresStudy, Project
 from mobilens.core.centres import CentreParams, Settings, activity_space, fit_cohort, groups
-from mobilens.core.centres.study import CentresStudy
+from mobilens.core.centres import cohort as cohort_module
 from mobilens.core.compute import parallel
+from mobilens.core.compute.parallel import THREADS
 from mobilens.core.data.counting import wilson_interval
 from mobilens.core.data.geo import distance_km
 from mobilens.core.data.layers import ContextLayer
-from mobilens.core.data.subsets import one_person
 from mobilens.core.errors import MobilensError
 from mobilens.core.ingest import read
 from mobilens.core.stays import Filters, find_places
@@ -37,7 +38,7 @@ def test_a_person_does_not_depend_on_the_cohort_the_threads_or_the_interface(mon
     dataset = commuters("abcde", days=9)
     together = fit_cohort(dataset, validate=True)
     monkeypatch.setattr(parallel, "THREADS", 1)
-    for name, table in fit_cohort(one_person(dataset, "d"), validate=True).tables().items():
+    for name, table in fit_cohort(dataset.person("d"), validate=True).tables().items():
         if "person" in table:
             pd.testing.assert_frame_equal(
                 table, together.tables()[name].query("person == 'd'").reset_index(drop=True), check_exact=True
@@ -56,23 +57,29 @@ def test_someone_with_no_stay_is_listed_and_harms_nobody():
     assert fit_cohort(commuters("ab", days=2), Settings(filters=Filters(min_days=5))).people.empty
 
 
-def test_results_of_older_settings_are_not_current():
-    study, dataset = CentresStudy(), commuters("a", days=3)
-    cohort = study.cohort(dataset)
-    assert study.cohort(dataset) is cohort
+def test_a_study_holds_each_result_for_its_own_data_and_settings():
+    study, first, second = CentresStudy(), commuters("a", days=3), commuters("bc", days=3)
+    cohort = study.cohort(first)
+    assert study.cohort(second).people["person"].tolist() == ["b", "c"]
+    assert study.cohort(commuters("a", days=3)) is cohort
+    assert study.cohort(commuters("a", days=3, seed=1)) is not cohort
     study.centres = CentreParams(trim=0.8)
-    assert study.current_cohort is None
-    assert study.tables() == {}
+    assert study.cohort(first).settings.centres.trim == 0.8
 
 
-def test_an_error_from_progress_cancels_the_run():
-    def cancel(done, total):
-        raise InterruptedError
+def test_an_error_from_progress_cancels_the_run_within_a_person_or_two(monkeypatch):
+    fitted, space_of = [], cohort_module.space_of
+    monkeypatch.setattr(cohort_module, "space_of", lambda *given: fitted.append(1) or space_of(*given))
 
-    study = CentresStudy()
+    def cancel(done):
+        if fitted:
+            raise InterruptedError
+
+    project = Project(commuters(map(str, range(300)), days=2))
     with pytest.raises(InterruptedError):
-        study.cohort(commuters("abcd", days=2), progress=cancel)
-    assert study.last_cohort is None
+        project.centres.cohort(project.dataset, progress=cancel)
+    assert len(fitted) <= THREADS
+    assert (project.results.values(), project.document.cohort_run) == ([], None)
 
 
 def test_cells_flows_and_zones_count_people():

@@ -5,7 +5,7 @@ import geopandas as gpd
 import pandas as pd
 import pytest
 
-from mobilens.core import CentreParams, Settings, fit_cohort, open_project, read, read_table
+from mobilens.core import CentreParams, Settings, fit_cohort, open_project, project_tables, read, read_table
 from mobilens.core.centres.groups import compare_groups, join_attributes
 from mobilens.core.cli import main
 from mobilens.core.views.marks import circle
@@ -45,7 +45,9 @@ def test_the_command_and_python_give_the_same_numbers(tmp_path):
 def test_ids_stay_text_and_a_saved_run_makes_a_report(stays, tmp_path):
     assert run("centres", stays, "--out", tmp_path / "out", "--save", tmp_path / "run.mobilens") == 0
     assert pd.read_csv(tmp_path / "out/people.csv", dtype=str)["person"].tolist() == ["007", "7", "'=cmd"]
-    assert open_project(tmp_path / "run.mobilens").centres.current_cohort.people["k"].tolist() == [2, 2, 2]
+    assert project_tables(open_project(tmp_path / "run.mobilens"), individuals=True)["people"][
+        "k"
+    ].tolist() == [2, 2, 2]
     assert run("report", tmp_path / "run.mobilens", "--out", tmp_path / "report.html") == 0
     assert "marks are hidden" in (tmp_path / "report.html").read_text("utf-8")
 
@@ -87,7 +89,7 @@ def test_an_interrupted_run_leaves_the_last_one_whole(stays, tmp_path, monkeypat
 
     assert run("centres", stays, "--out", tmp_path / "out") == 0
     before = {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()}
-    monkeypatch.setattr("mobilens.core.workshop.tables.write_csv", interrupted)
+    monkeypatch.setattr("mobilens.core.workshop.destination.write_csv", interrupted)
     assert run("centres", stays, "--out", tmp_path / "out", "--trim", 0.7) == 130
     assert {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
 

@@ -3,7 +3,7 @@ import pytest
 import shapely
 from scipy import stats
 
-from mobilens.core.centres import CentreParams, Settings, rhythm, stability, validation
+from mobilens.core.centres import CentreParams, rhythm, stability, validation
 from mobilens.core.centres.occupation import (
     convex_hull,
     deviational_ellipse,
@@ -15,11 +15,12 @@ from mobilens.core.centres.space import space_of
 from mobilens.core.centres.two_clouds import two_clouds
 from mobilens.core.centres.weighted_places import WeightedPlaces
 from mobilens.core.data.geo import KM_PER_DEGREE, from_plane, unit_vectors
+from mobilens.core.stays import Filters, PlaceParams, StayParams
 from tests.tables import commuters, dataset_of
 
 
 def fitted(dataset):
-    person = find_person(dataset, "a", Settings())
+    person = find_person(dataset, "a", StayParams(), PlaceParams(), Filters())
     return person, space_of(person.places, CentreParams())
 
 

@@ -6,10 +6,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from mobilens.core.centres import CentreParams, Settings, fit_cohort, rhythm
+from mobilens.core.centres import CentreParams, fit_cohort, rhythm
 from mobilens.core.centres.person import find_person
 from mobilens.core.centres.space import space_of
 from mobilens.core.data.geo import distance_km
+from mobilens.core.stays import Filters, PlaceParams, StayParams
 from mobilens.core.views import marks
 from mobilens.core.views.centres import cohort_charts, cohort_maps, person_charts, score_charts
 from mobilens.core.views.centres.person_map import LAYERS, periods_map, person_map, trajectory
@@ -49,7 +50,7 @@ def test_every_view_draws(shape):
     dataset = dataset_of(
         "stays", start=starts, end=starts + np.arange(6) + 9, east_km=east, north_km=north, origin=origin
     )
-    person = find_person(dataset, "a", Settings())
+    person = find_person(dataset, "a", StayParams(), PlaceParams(), Filters())
     space = space_of(person.places, CentreParams())
     fit, cohort = space.best, fit_cohort(dataset)
     periods, profile = (

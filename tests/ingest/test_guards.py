@@ -19,7 +19,7 @@ import pytest
 from mobilens.core.data.dataset import PLACES_PER_PERSON
 from mobilens.core.errors import MobilensError
 from mobilens.core.ingest import limits, read, read_layer, read_table
-from mobilens.pages.parts.session.uploads import saved
+from mobilens.pages.parts.widgets.uploads import saved
 from tests.ingest.test_layouts import E7, LAYOUTS, T0
 
 CSV = f"user,time,lat,lon\na,{T0},48.85,2.35\nb,{T0},48.86,2.36\n".encode()
@@ -120,7 +120,8 @@ def test_nothing_is_written_outside_the_temporary_folder_or_left_in_it(tmp_path,
     (scratch := tmp_path / "a" / "b").mkdir(parents=True)
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     archive = zipped({"../../out.csv": CSV, str(tmp_path / "abs.csv"): CSV})
-    with saved([SimpleNamespace(name="../../../up.zip", getvalue=lambda: archive)]) as paths:
+    paths, folder = saved([SimpleNamespace(name="../../../up.zip", getvalue=lambda: archive)])
+    with folder:
         assert len(read(*paths).rows) == 2
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 

@@ -6,6 +6,7 @@ import pandas as pd
 from mobilens.core.ingest import read
 from mobilens.core.ingest.summary import coverage
 from mobilens.core.views.data import date_chart, hour_chart, preview_map
+from mobilens.core.views.overview import overview_of
 
 
 def test_counts_by_local_hour_day_and_tower():
@@ -17,14 +18,15 @@ def test_counts_by_local_hour_day_and_tower():
     dataset = read(
         log, towers=pd.DataFrame({"tower": range(10), "lat": 48 + np.arange(10) / 50, "lon": 2.35})
     )
+    overview = overview_of(dataset)
     local = log["time"].dt.tz_convert("Europe/Paris").dt
     for table, groups in (
-        (hour_chart(dataset).tables["hours"], local.hour),
-        (date_chart(dataset).tables["dates"], local.date),
+        (hour_chart(dataset, overview).tables["hours"], local.hour),
+        (date_chart(overview).tables["dates"], local.date),
     ):
         expected = log.groupby(groups)["user"].agg(["size", "nunique"])
         assert table[["rows", "people"]].to_numpy().tolist() == expected.to_numpy().tolist()
-    assert sorted(preview_map(dataset).layers[0].rows["people"]) == sorted(
+    assert sorted(preview_map(dataset, overview).layers[0].rows["people"]) == sorted(
         log.groupby("tower")["user"].nunique()
     )
     assert (

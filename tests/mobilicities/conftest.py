@@ -1,9 +1,11 @@
 import pytest
 
 from benchmarks.trip_accuracy import dataset_of
+from mobilens.core import Project
 from mobilens.core.data.layers import ContextLayer
-from mobilens.core.mobilicities.study import MobilicitiesStudy
+from mobilens.core.mobilicities import recipes
 from mobilens.core.mobilicities.trips import detect_trips
+from mobilens.core.workshop.studies import MobilicitiesStudy
 from mobilens.sample_data import simulate_city, simulate_log
 
 
@@ -28,13 +30,20 @@ def travel(dataset):
 
 
 @pytest.fixture
-def study(travel):
-    return MobilicitiesStudy(travel=travel)
+def project(dataset, travel):
+    project = Project(dataset)
+    project.results.put(recipes.trips(dataset, project.document.mobilicities), travel)
+    return project
+
+
+@pytest.fixture
+def study(project):
+    return project.mobilicities
 
 
 @pytest.fixture(scope="session")
-def model(travel):
-    return MobilicitiesStudy(travel=travel).atlas(None)
+def model(dataset):
+    return MobilicitiesStudy().atlas(dataset)
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ import pytest
 
 from mobilens.core.cli import main
 from mobilens.core.ingest import read
-from mobilens.core.mobilicities.study import MobilicitiesStudy
+from mobilens.core.workshop.studies import MobilicitiesStudy
 from mobilens.sample_data import simulate_gps, simulate_log
 
 COLUMNS = {

@@ -12,10 +12,10 @@ from mobilens.core.mobilicities import factors
 from mobilens.core.mobilicities.factors import factorise, singular_vectors
 from mobilens.core.mobilicities.matrix import waypoints_matrix
 from mobilens.core.mobilicities.params import FactorParams, MatrixParams, TripParams
-from mobilens.core.mobilicities.study import MobilicitiesStudy
 from mobilens.core.mobilicities.survey import stability, survey_ranks
 from mobilens.core.mobilicities.towers import left_out, voronoi_cells
 from mobilens.core.mobilicities.trips import detect_trips
+from mobilens.core.workshop.studies import MobilicitiesStudy
 from mobilens.sample_data import simulate_city, simulate_log
 
 

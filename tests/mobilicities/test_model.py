@@ -8,48 +8,52 @@ import pytest
 import shapely
 
 from mobilens.core.data.layers import ContextLayer
-from mobilens.core.mobilicities import context, profiles
-from mobilens.core.mobilicities import study as study_module
+from mobilens.core.mobilicities import context, profiles, trips
 from mobilens.core.mobilicities.comparison import lineage, matched
 from mobilens.core.mobilicities.exports import export_tables
 from mobilens.core.mobilicities.matching import Name, cosines, footprint, match_names
 from mobilens.core.mobilicities.params import FactorParams, MatrixParams, TripParams
+from mobilens.core.workshop.project import current_survey
 
 
 def test_a_new_rank_or_period_never_repeats_detection_and_a_seen_one_is_held(study, dataset, monkeypatch):
     first = study.atlas(dataset)
-    monkeypatch.setattr(study_module, "detect_trips", None)
+    monkeypatch.setattr(trips, "_detect_in_part", None)
     study.factor_params, study.matrix_params = FactorParams(rank=5), MatrixParams(period="evening")
     assert study.atlas(dataset).rank == 5
     assert study.atlas(dataset, rank=8, period="all") is first
 
 
-def test_colours_follow_the_match(study):
-    first = study.atlas(None)
-    for other in (study.atlas(None, rank=11), study.atlas(None, rank=5), study.atlas(None, period="morning")):
+def test_colours_follow_the_match(study, dataset):
+    first = study.atlas(dataset)
+    for other in (
+        study.atlas(dataset, rank=11),
+        study.atlas(dataset, rank=5),
+        study.atlas(dataset, period="morning"),
+    ):
         assert len(set(other.colours)) == other.rank
         close = matched(first, other).query("cosine > 0.9")
         assert len(close) >= 3
         assert [first.colours[each - 1] for each in close["first"]] == [
             other.colours[each - 1] for each in close["second"]
         ]
-    assert sorted(study.atlas(None, rank=24).colours) == list(range(24))
+    assert sorted(study.atlas(dataset, rank=24).colours) == list(range(24))
 
 
-def test_names_follow_close_matches_only_and_are_never_lost(study, dataset):
-    first = study.atlas(None)
+def test_names_follow_close_matches_only_and_are_never_lost(project, study, dataset):
+    first = study.atlas(dataset)
     for each in range(8):
         study.set_name(first, each, f"N{each}", f"note {each}")
     for rank in (3, 12):
-        other = study.atlas(None, rank=rank)
+        other = study.atlas(dataset, rank=rank)
         for row, (name, _) in other.names.items():
             assert cosines(other.weights, first.weights)[row, int(name.name[1])] >= 0.9
-        assert len(other.names) + len(study.absent_names(other)) == 8
-    assert len(study.absent_names(study.atlas(None, rank=3))) >= 5
+        assert len(other.names) + len(other.absent(project.document.names)) == 8
+    assert len(study.atlas(dataset, rank=3).absent(project.document.names)) >= 5
     study.trip_params = TripParams(first_date="2024-07-30")
     assert len(study.atlas(dataset).names) == 8
     study.trip_params = TripParams()
-    summary = export_tables(study, dataset)["mobilicity_summary"]
+    summary = export_tables(study.atlas(dataset))["mobilicity_summary"]
     assert summary[["name", "note"]].to_numpy().tolist() == [
         [f"N{each}", f"note {each}"] for each in range(8)
     ]
@@ -57,7 +61,7 @@ def test_names_follow_close_matches_only_and_are_never_lost(study, dataset):
 
 def test_neither_half_of_a_split_nor_other_towers_take_a_name():
     towers = pd.Index(list("abcd"))
-    name = Name(name="Whole", rank=1, period="all", footprint=footprint(towers, np.ones(4)))
+    name = Name(id="1", name="Whole", rank=1, period="all", footprint=footprint(towers, np.ones(4)))
     assert match_names(towers, np.array([[1.0, 1, 0, 0], [0, 0, 1, 1]]), [name]) == {}
     assert match_names(pd.Index(list("abxy")), np.array([[1.0, 1, 0, 0]]), [name]) == {}
     assert list(match_names(towers[::-1], np.array([[1.0, 0, 0, 0], [1, 1, 1, 0.9]]), [name])) == [1]
@@ -146,8 +150,8 @@ def test_people_are_led_by_their_planted_pattern(model, log, planted):
     assert pair["people"] == ((model.main == main) & (model.shares[:, other] >= 0.2)).sum()
 
 
-def test_lineage_counts_people_between_main_mobilicities(study):
-    low, high = study.atlas(None, rank=4), study.atlas(None, rank=5)
+def test_lineage_counts_people_between_main_mobilicities(study, dataset):
+    low, high = study.atlas(dataset, rank=4), study.atlas(dataset, rank=5)
     flows = lineage([low, high])
     pairs = pd.DataFrame({"source": low.main + 1, "target": high.main + 1}).query("source > 0 and target > 0")
     assert flows.set_index(["source", "target"])["people"].to_dict() == pairs.value_counts().to_dict()
@@ -162,9 +166,9 @@ def test_activity_spaces_join_by_id(model):
     assert spaces["people"].tolist() == model.led.tolist()
 
 
-def test_a_survey_is_held_only_for_its_settings(study):
-    survey = study.run_survey(None, 7, 8)
-    assert study.survey is survey
-    assert survey.ranks["relative_error"].iloc[1] == study.atlas(None).factors.relative_error
+def test_a_survey_is_held_only_for_its_settings(project, study, dataset):
+    survey = study.run_survey(dataset, 7, 8)
+    assert project.results.peek(current_survey(dataset, project.document)) is survey
+    assert survey.ranks["relative_error"].iloc[1] == study.atlas(dataset).factors.relative_error
     study.matrix_params = replace(study.matrix_params, period="morning")
-    assert study.survey is None
+    assert current_survey(dataset, project.document) is None

@@ -7,7 +7,6 @@ from benchmarks.trip_accuracy import dataset_of
 from mobilens.core.mobilicities import context
 from mobilens.core.mobilicities.factors import singular_vectors
 from mobilens.core.mobilicities.profiles import time_profiles
-from mobilens.core.mobilicities.study import MobilicitiesStudy
 from mobilens.core.views.figure import Map
 from mobilens.core.views.mobilicities import maps, panels, profiles, ranks, trips
 from mobilens.core.views.mobilicities.common import frame
@@ -15,14 +14,15 @@ from mobilens.core.views.mobilicities.context import choropleth, labelled_map, z
 from mobilens.core.views.mobilicities.report import default_figures
 from mobilens.core.views.render.picture import to_svg
 from mobilens.core.workshop.privacy import hide_small_groups
+from mobilens.core.workshop.studies import MobilicitiesStudy
 from mobilens.core.zones.flows import flows
 from mobilens.sample_data import simulate_log
 
 
-def every_figure(study, dataset, layers):
+def every_figure(study, dataset, layers, survey=None):
     model, zones = study.atlas(dataset), layers["Districts"]
     return [
-        *default_figures(study, dataset, list(layers.values())),
+        *default_figures(model, survey, list(layers.values())),
         maps.combined_map(model, cells=True),
         maps.single_map(model, 1, distinctive=0.6),
         panels.svd_multiples(model, singular_vectors(model.matrix, study.factor_params)),
@@ -45,10 +45,9 @@ def tables(figure):
     return [layer.rows for layer in figure.layers] if isinstance(figure, Map) else figure.tables.values()
 
 
-def test_every_figure_draws_with_a_name_that_stays_text(study, layers):
-    study.set_name(study.atlas(None), 0, '<b>"O\'Higgins" {0} \\')
-    study.run_survey(None, 7, 9)
-    for figure in every_figure(study, None, layers):
+def test_every_figure_draws_with_a_name_that_stays_text(study, dataset, layers):
+    study.set_name(study.atlas(dataset), 0, '<b>"O\'Higgins" {0} \\')
+    for figure in every_figure(study, dataset, layers, study.run_survey(dataset, 7, 9)):
         svg = to_svg(figure, [], "")
         assert "<b>" not in svg
         assert svg.count("<path") + svg.count("<circle") > 5, figure.title
@@ -79,9 +78,9 @@ def test_small_multiples_share_one_scale(model):
 
 
 @pytest.mark.parametrize("rank", [1, 24])
-def test_the_frame_is_the_same_at_every_rank(study, rank):
-    model = study.atlas(None, rank=rank)
-    assert maps.combined_map(model).bounds == maps.combined_map(study.atlas(None)).bounds
+def test_the_frame_is_the_same_at_every_rank(study, dataset, rank):
+    model = study.atlas(dataset, rank=rank)
+    assert maps.combined_map(model).bounds == maps.combined_map(study.atlas(dataset)).bounds
     assert panels.small_multiples(model).tables["dots"]["label"].nunique() == rank
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from benchmarks.trip_accuracy import accuracy, dataset_of, recovery, signalling
 from mobilens.core.compute import parallel
-from mobilens.core.data.dataset import Dataset, codes
+from mobilens.core.data.columns import codes
+from mobilens.core.data.dataset import Dataset
 from mobilens.core.data.geo import distance_km
 from mobilens.core.errors import MobilensError
 from mobilens.core.mobilicities import activity, trips
@@ -72,7 +73,7 @@ def test_one_day_agrees_with_the_whole_run(dataset, travel):
     person = dataset.people[7]
     days = [
         segment_person_day(dataset, person, date, travel.params)
-        for date in days_of(dataset, person, travel.params)
+        for date in days_of(dataset.person(person), travel.params)
     ]
     events = pd.concat(day.events for day in days)
     assert sum(day.trips for day in days) == (travel.trips["person"] == person).sum() > 0

@@ -1,3 +1,4 @@
+import errno
 import json
 import zipfile
 from pathlib import Path
@@ -5,14 +6,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mobilens.core.centres import study as centres_study
+from mobilens.core import CentreParams, Project, open_project, project_tables, report_html, save_project
+from mobilens.core.centres import cohort
+from mobilens.core.data import stored
 from mobilens.core.errors import MobilensError
-from mobilens.core.mobilicities import study as mobilicities_study
-from mobilens.core.workshop import archive
-from mobilens.core.workshop.archive import open_project, save_project
-from mobilens.core.workshop.exports import project_tables
-from mobilens.core.workshop.report import report_html
-from tests.workshop.example import HOSTILE, IDS, assert_same
+from mobilens.core.mobilicities import factors, trips
+from mobilens.core.workshop.items import ChosenK
+from mobilens.core.workshop.storage import archive, data
+from tests.workshop.example import HOSTILE, IDS, assert_same, changed
+
+HERE = Path(__file__).parent
 
 
 @pytest.fixture(scope="module")
@@ -21,47 +24,174 @@ def saved(project, tmp_path_factory):
     return path
 
 
-def edited(source, target, change):
+@pytest.fixture
+def no_computing(monkeypatch):
+    for module, name in ((cohort, "_fit_part"), (trips, "_detect_in_part"), (factors, "_one_start")):
+        monkeypatch.delattr(module, name)
+
+
+def edited(source, target, change=lambda contents: None, keep=lambda name: True):
     with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as new:
-        for name in old.namelist():
-            new.writestr(name, change(old.read(name).decode()) if name == "project.json" else old.read(name))
+        change(contents := json.loads(old.read("project.json")))
+        for name in filter(keep, old.namelist()):
+            new.writestr(name, json.dumps(contents) if name == "project.json" else old.read(name))
     return target
 
 
-def test_a_project_reopens_equal_and_recomputes_nothing(project, saved, monkeypatch):
-    monkeypatch.delattr(centres_study, "fit_cohort")
-    for name in ("detect_trips", "factorise"):
-        monkeypatch.delattr(mobilicities_study, name)
+def tables(project):
+    return project_tables(project, individuals=True)
+
+
+def test_a_project_reopens_equal_and_recomputes_nothing(project, saved, no_computing):
     opened = open_project(saved)
     assert_same(project, opened)
-    assert opened.centres.cohort(opened.dataset, validate=True) is opened.centres.last_cohort
-    assert_same(project_tables(project, individuals=True), project_tables(opened, individuals=True))
+    assert opened.dataset.fingerprint == project.dataset.fingerprint
+    assert_same(tables(project), tables(opened))
 
 
-def test_it_holds_only_open_formats(saved):
-    with zipfile.ZipFile(saved) as opened:
-        assert {Path(name).suffix for name in opened.namelist()} == {".txt", ".json", ".parquet"}
-        assert json.loads(opened.read("project.json"))["format"] == 1
-
-
-def test_format_1_still_opens_whole():
-    old = open_project(Path(__file__).with_name("format_1.mobilens"))
-    assert old.dataset.people.tolist() == sorted(IDS)
-    assert (old.centres.centres.trim, old.centres.choices["007"].note) == (0.85, HOSTILE)
-    assert old.mobilicities.atlas(old.dataset).name(0) == HOSTILE
-    assert (len(old.scenes), len(old.layers), old.decisions[0].reason) == (4, 1, HOSTILE)
-    assert {"people", "stays", "validation", "comparisons", "trips", "ranks"} <= project_tables(
-        old, individuals=True
-    ).keys()
-    assert report_html(old).count("<section") >= 6
-
-
-def test_a_newer_format_is_named(saved, tmp_path):
-    newer = edited(
-        saved, tmp_path / "newer.mobilens", lambda text: text.replace('"format": 1', '"format": 2')
+def test_results_can_be_discarded(project, saved, tmp_path):
+    bare = open_project(
+        edited(saved, tmp_path / "bare.mobilens", keep=lambda name: not name.startswith("results"))
     )
-    with pytest.raises(MobilensError, match="newer Mobilens"):
-        open_project(newer)
+    assert bare.results.values() == []
+    assert_same(tables(project), tables(bare))
+
+
+def test_results_of_other_data_are_not_saved_as_the_projects_own(project, tmp_path):
+    own, other = Project(project.dataset), project.dataset.people_between(0, 2)
+    own.centres.cohort(other), own.mobilicities.atlas(other, rank=1)
+    save_project(own, tmp_path / "own.mobilens")
+    assert open_project(tmp_path / "own.mobilens").results.values() == []
+
+
+def test_it_holds_only_open_formats_a_small_document_and_nothing_deleted(project, tmp_path):
+    other = changed(project)
+    other.edit(lambda document: document.put(ChosenK("secret-1", 2, "regretted")))
+    other.edit(lambda document: document.remove(ChosenK, "secret-1"))
+    save_project(other, tmp_path / "week.mobilens")
+    with zipfile.ZipFile(tmp_path / "week.mobilens") as opened:
+        assert {Path(name).suffix for name in opened.namelist()} == {".txt", ".json", ".parquet"}
+        assert len(set(opened.namelist())) == len(opened.namelist())
+        text = opened.read("project.json").decode()
+    assert json.loads(text)["format"] == 2
+    assert len(text) < 30_000 and "regretted" not in text and "POLYGON" not in text
+
+
+def test_large_data_stays_in_the_file_which_can_be_saved_over(project, tmp_path, monkeypatch):
+    monkeypatch.setattr(stored, "PART_ROWS", 2000)
+    monkeypatch.setattr(data, "IN_MEMORY_ROWS", 5000)
+    save_project(project, path := tmp_path / "large.mobilens")
+    opened = open_project(path)
+    assert len(opened.dataset.parts) >= 4
+    opened.centres.centres = CentreParams(trim=0.7)
+    save_project(opened, path)
+    assert_same(opened.centres.cohort(opened.dataset), opened.centres.cohort(project.dataset))
+    assert_same(trips.detect_trips(opened.dataset), trips.detect_trips(project.dataset))
+    assert "<section" in report_html(opened) and "_whole" not in vars(opened.dataset)
+    path.unlink()
+    with pytest.raises(MobilensError, match="no longer in large"):
+        opened.dataset.person("007")
+
+
+# As the release that wrote each file gave them: sums of k and of scores, trips, error, people led, colours.
+FIXTURES = {
+    "format_1": (26, 11.219513731922543, 195, 0.7420779520798914, [1, 1], [0, 1]),
+    "format_1_tower_log": (78, 33.28113003056729, 321, 0.7863962605569693, [6, 5, 3], [2, 0, 1]),
+}
+
+
+def numbers(project):
+    found, model = tables(project), project.mobilicities.atlas(project.dataset)
+    scores = found["people"][["k", "cover_score"]].sum()
+    return (*scores, len(found["trips"]), model.factors.relative_error, model.led.tolist(), model.colours)
+
+
+@pytest.mark.parametrize("name", FIXTURES)
+def test_every_format_opens_with_its_numbers_and_keeps_them_when_saved_again(name, tmp_path, no_computing):
+    old = open_project(HERE / f"{name}.mobilens")
+    save_project(old, tmp_path / "again.mobilens")
+    assert numbers(old) == numbers(open_project(tmp_path / "again.mobilens")) == FIXTURES[name]
+    assert report_html(old).count("<section") >= 5
+
+
+@pytest.mark.parametrize("name", FIXTURES)
+def test_the_settings_that_a_file_opens_with_give_its_numbers_again(name):
+    old = open_project(HERE / f"{name}.mobilens")
+    old.results.clear()
+    assert numbers(old)[:4] == pytest.approx(FIXTURES[name][:4], rel=1e-3)
+
+
+def test_format_1_opens_whole():
+    old = open_project(HERE / "format_1.mobilens")
+    document = old.document
+    assert old.dataset.people.tolist() == sorted(IDS)
+    assert (document.title, old.centres.centres.trim, document.chosen_k) == (
+        HOSTILE,
+        0.85,
+        (ChosenK("007", 3, HOSTILE),),
+    )
+    assert old.mobilicities.atlas(old.dataset).name(0) == HOSTILE
+    assert (len(document.scenes), len(document.layers), document.decisions[0].reason) == (4, 1, HOSTILE)
+    assert (document.decisions[0].settings, document.attributes.edges) == (document.centres, {"age": (30.0,)})
+    assert {"people", "stays", "validation", "comparisons", "trips", "ranks"} <= tables(old).keys()
+
+
+def test_format_1s_words_become_settings_where_they_tell_all():
+    document = open_project(HERE / "format_1_tower_log.mobilens").document
+    settings = document.mobilicities
+    assert (settings.trips.hop_km, settings.matrix.indoor_words, settings.factors.seed) == (
+        0.8,
+        "mall, gym",
+        7,
+    )
+    words = "t = 0.9, k from 1 to 3; keep far trips: True; a study area"
+    assert [scene.settings for scene in document.scenes] == [settings.at(rank=2), settings, words]
+    assert [each.settings for each in document.decisions] == [settings.at(rank=2), settings, settings, words]
+
+
+def test_a_format_1_fit_that_is_not_of_its_trips_is_made_again(tmp_path):
+    def mix_up(contents):
+        first, second = (fit["factors"] for fit in contents["project"]["mobilicities"]["fits"])
+        second["memberships"] = first["memberships"] | {"shape": first["memberships"]["shape"][::-1]}
+
+    mixed = open_project(edited(HERE / "format_1_tower_log.mobilens", tmp_path / "mixed.mobilens", mix_up))
+    assert numbers(mixed)[3] == pytest.approx(FIXTURES["format_1_tower_log"][3], rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("old", "where", "unknown"),
+    [
+        (False, "", {"format": 3}),
+        (False, "", {"votes": []}),
+        (False, "document", {"votes": []}),
+        (False, "document centres stays", {"votes": 1}),
+        (False, "document scenes 0", {"votes": 1}),
+        (False, "data", {"votes": 1}),
+        (True, "project", {"votes": []}),
+        (True, "project mobilicities", {"votes": []}),
+    ],
+)
+def test_a_newer_file_is_called_newer(saved, tmp_path, old, where, unknown):
+    def extend(contents):
+        for step in where.split():
+            contents = contents[int(step) if step.isdigit() else step]
+        contents.update(unknown)
+
+    with pytest.raises(MobilensError, match=r"newer Mobilens.*(format 3|'votes')"):
+        open_project(
+            edited(HERE / "format_1.mobilens" if old else saved, tmp_path / "newer.mobilens", extend)
+        )
+
+
+def test_a_missing_setting_never_takes_todays_default(saved, tmp_path):
+    with pytest.raises(MobilensError):
+        open_project(
+            edited(
+                saved,
+                tmp_path / "less.mobilens",
+                lambda all: all["document"]["centres"]["centres"].pop("trim"),
+            )
+        )
 
 
 def test_damage_gives_a_message_or_changes_nothing(project, saved, tmp_path):
@@ -75,46 +205,35 @@ def test_damage_gives_a_message_or_changes_nothing(project, saved, tmp_path):
         at = random.integers(len(whole))
         path.write_bytes(whole[:at] if trial % 2 else whole[:at] + bytes([whole[at] ^ 255]) + whole[at + 1 :])
         try:
-            assert_same(project, open_project(path))
+            opened = open_project(path)
         except MobilensError as error:
             refused += "damaged" in str(error)
-    assert refused >= 12
+        else:  # the damage fell on a result, or on nothing
+            assert_same((project, tables(project)), (opened, tables(opened)))
+    assert refused >= 10
 
 
 def test_a_chart_in_a_project_cannot_fetch(saved, tmp_path):
-    linked = edited(
-        saved,
-        tmp_path / "linked.mobilens",
-        lambda text: text.replace(r"\"name\": \"counts\"", r"\"url\": \"elsewhere.json\""),
-    )
-    with pytest.raises(MobilensError):
-        open_project(linked)
+    def link(contents):
+        contents["document"]["scenes"][-1]["figure"]["spec"] = json.dumps({"data": {"url": "elsewhere.json"}})
+
+    with pytest.raises(MobilensError, match="outside address"):
+        open_project(edited(saved, tmp_path / "linked.mobilens", link))
 
 
 def test_a_file_that_unpacks_hugely_is_refused(saved, tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "LARGEST_DOCUMENT", 10**6)
+    monkeypatch.setattr(archive, "LARGEST_TEXT", 10**6)
     with pytest.raises(MobilensError, match="unpacks"):
-        open_project(edited(saved, tmp_path / "padded.mobilens", lambda text: text + " " * 10**7))
+        open_project(
+            edited(saved, tmp_path / "padded.mobilens", lambda all: all.update(mobilens=" " * 10**7))
+        )
 
 
-def test_a_failed_save_leaves_the_old_file(project, tmp_path, monkeypatch):
-    def run_out_of_disk(_, file):
-        file.write(b"half")
-        raise OSError
+def test_a_failed_save_leaves_the_old_file(project, tmp_path):
+    def run_out_of_disk(_):
+        raise OSError(errno.ENOSPC, "No space")
 
     (path := tmp_path / "week.mobilens").write_bytes(b"last week")
-    monkeypatch.setattr(archive, "write_project", run_out_of_disk)
-    with pytest.raises(OSError):
-        save_project(project, path)
+    with pytest.raises(OSError, match="No space"):
+        save_project(project, path, run_out_of_disk)
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"last week"]
-
-
-def test_rereading_keeps_the_work_and_drops_the_results(project):
-    again = project.reread(project.dataset)
-    assert again.centres.current_cohort is None
-    assert not again.mobilicities.has_trips
-    assert (again.centres.choices, again.mobilicities.names, again.scenes) == (
-        project.centres.choices,
-        project.mobilicities.names,
-        project.scenes,
-    )

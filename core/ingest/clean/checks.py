@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ...data.dataset import MICROSECONDS, PLACES_PER_PERSON, Dataset, Kind, instants
+from ...data.columns import MICROSECONDS, instants
+from ...data.dataset import PLACES_PER_PERSON, Dataset, Kind
 from ...data.geo import distance_km
 from ...data.import_report import MISSING_TOWER, ImportReport
 from .. import limits
@@ -84,7 +85,7 @@ def _match_towers(rows: Rows, sites: Sites) -> None:
         rows.tally.report += ImportReport(missing_towers=missing)
         if missing:
             rows.drop(MISSING_TOWER, (tower < 0)[rows["tower"]])
-    rows.columns["tower"], rows.names["tower"] = tower[rows["tower"]], pd.Index(sites.towers["tower"])
+    rows.columns["tower"], rows.names["tower"] = tower[rows["tower"]], pd.Index(sites.towers["tower"].array)
 
 
 def _sort(rows: Rows) -> None:

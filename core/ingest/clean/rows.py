@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...data.dataset import instants
+from ...data.columns import instants
 from ...data.import_report import EXAMPLES
 from ..readers.table import Tally
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...data.clock import DAY
-from ...data.dataset import MICROSECONDS
+from ...data.columns import MICROSECONDS
 from ...data.geo import Floats, Ints
 from ...data.import_report import EXAMPLES, ImportReport
 from ..infer.plan import Plan

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...data.clock import DAY
-from ...data.dataset import MICROSECONDS
+from ...data.columns import MICROSECONDS
 from ...data.geo import Floats, Ints
 from .values import Mask, encoded, flat, is_numeric, matches, numbers, text
 

@@ -6,14 +6,13 @@ only copies whose first bytes are the expected format's, and GeoJSON never reach
 
 import json
 import shutil
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import shapely
 
+from ...compute.temporary import TemporaryFolder
 from ...errors import MobilensError
 from ..limits import NeedsSetting
 from ..params import ReadParams
@@ -34,8 +33,8 @@ def read_geopackage(file: File, params: ReadParams) -> Table:
     import pyogrio
 
     _expect(file, b"SQLite format 3\0", "GeoPackage")
-    with tempfile.TemporaryDirectory(prefix="mobilens-") as folder:
-        copy = shutil.copyfile(file.path, Path(folder) / "layer.gpkg")
+    with TemporaryFolder() as folder:
+        copy = shutil.copyfile(file.path, folder / "layer.gpkg")
         layers = pyogrio.list_layers(copy)
         names = [name for name, shape in layers if shape or name == params.layer] or list(layers[:, 0])
         frame = pyogrio.read_dataframe(copy, layer=chosen_layer(file, names, params), use_arrow=True)
@@ -49,17 +48,15 @@ def read_shapefile(file: File, beside: list[File]) -> Table:
     parts = {
         each.suffix: each.path for each in beside if each.name.with_suffix("") == file.name.with_suffix("")
     }
-    with tempfile.TemporaryDirectory(prefix="mobilens-") as folder:
+    with TemporaryFolder() as folder:
         for suffix in (".shp", ".shx", ".dbf", ".prj", ".cpg"):
             if (part := parts.get(suffix, file.path.with_suffix(suffix))).is_file():
-                shutil.copyfile(part, Path(folder) / f"layer{suffix}")
+                shutil.copyfile(part, folder / f"layer{suffix}")
             elif suffix in (".shx", ".dbf"):
                 raise MobilensError(
                     f"{file.name} lacks its {suffix} file. Zip the shapefile's parts together."
                 )
-        return from_frame(
-            pyogrio.read_dataframe(Path(folder) / "layer.shp", use_arrow=True), file, "shapefile"
-        )
+        return from_frame(pyogrio.read_dataframe(folder / "layer.shp", use_arrow=True), file, "shapefile")
 
 
 def _expect(file: File, start: bytes, format: str) -> None:

@@ -7,7 +7,8 @@ import pandas as pd
 from ...centres.weighted_places import Fit
 from ...data.geo import to_plane
 from ..colours import category
-from ..figure import NOBODY, Chart, chart, source
+from ..figure import NOBODY, Chart
+from ..vega import chart, source
 from .findings import MASS
 
 WIDTH, HEIGHT, PIXELS_PER_KM = 540, 360, 10

@@ -6,7 +6,8 @@ import pandas as pd
 
 from ...centres import Cohort
 from ..colours import FAINT, GREY
-from ..figure import NOBODY, Chart, chart, source
+from ..figure import NOBODY, Chart
+from ..vega import chart, source
 from .findings import CHOSEN, cohort_finding
 
 SEPARATE_PEOPLE = 2_000

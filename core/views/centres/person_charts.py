@@ -12,7 +12,8 @@ from ...centres.rhythm import Period
 from ...centres.weighted_places import Fit, nearest_centre
 from ...data.geo import Floats, Ints, to_plane
 from ..colours import FAINT, GREY, category
-from ..figure import Chart, chart, source
+from ..figure import Chart
+from ..vega import chart, source
 from .findings import CHOSEN, MASS, distance
 from .person_map import DRAWN_PLACES, dot_sizes
 
@@ -38,14 +39,14 @@ def near_and_far(person: Person, space: ActivitySpace, fit: Fit) -> Chart:
         ).round(3)
 
     colours = np.where(space.far, GREY, category(nearest_centre(places.vectors, fit.vectors)))
-    places = projected(places.lat, places.lon).assign(
+    dots = projected(places.lat, places.lon).assign(
         colour=colours, size=(3 * dot_sizes(places.weight) ** 2).round()
     )[:DRAWN_PLACES]
     centres = projected(*fit.positions).assign(
         colour=category(range(fit.k)), label=[f"Centre {n + 1}" for n in range(fit.k)]
     )
     mass = projected(*fit.places.centre_of_mass).assign(colour=MASS, label="Centre of mass")
-    ring_km = 10.0 ** np.arange(-1, max(np.ceil(np.hypot(places["x"], places["y"]).max()), 2))
+    ring_km = 10.0 ** np.arange(-1, max(np.ceil(np.hypot(dots["x"], dots["y"]).max()), 2))
     radii, turn = np.log10(1 + ring_km / NEAR_KM)[:, None], np.linspace(0, 2 * np.pi, 73)
     rings = pd.DataFrame({"x": (radii * np.sin(turn)).ravel(), "y": (radii * np.cos(turn)).ravel()}).round(3)
     rings = rings.assign(
@@ -72,7 +73,7 @@ def near_and_far(person: Person, space: ActivitySpace, fit: Fit) -> Chart:
     ).encode(x=alt.X("x:Q", scale=scale, axis=None), y=alt.Y("y:Q", scale=scale, axis=None))
     return chart(
         drawing.properties(width=460, height=460),
-        {"rings": rings, "places": places, "centres": centres, "mass": mass},
+        {"rings": rings, "places": dots, "centres": centres, "mass": mass},
         title="Places on a log scale of distance: triangles are centres, the red ring the centre of mass",
         alt="Each place at its true bearing from the heaviest place, with rings at every tenfold distance.",
         person=person.id,

@@ -10,7 +10,8 @@ from ...centres.occupation import convex_hull, deviational_ellipse, occupation_r
 from ...centres.person import Person
 from ...centres.rhythm import Period
 from ...centres.weighted_places import Fit, WeightedPlaces
-from ...data.dataset import MICROSECONDS, Dataset, codes, microseconds
+from ...data.columns import MICROSECONDS, codes, microseconds
+from ...data.dataset import Dataset
 from ...data.geo import KM_PER_DEGREE, arc_km, unit_vectors, unwrap
 from .. import marks
 from ..colours import FAINT, GREY, category, ramp

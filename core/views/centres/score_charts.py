@@ -9,7 +9,8 @@ import pandas as pd
 from ...centres import ActivitySpace
 from ...centres.weighted_places import Fit
 from ..colours import FAINT, GREY
-from ..figure import NOBODY, Chart, chart, source
+from ..figure import NOBODY, Chart
+from ..vega import chart, source
 from .findings import CHOSEN, why_k
 
 AREAS = np.linspace(0, 1, 101)

@@ -12,7 +12,8 @@ from ...mobilicities.model import MobilicityModel
 from ...wording import counted
 from .. import marks
 from ..colours import GREY, SEQUENTIAL, ramp
-from ..figure import NOBODY, Chart, Key, Map, Ramp, chart, source
+from ..figure import NOBODY, Chart, Key, Map, Ramp
+from ..vega import chart, source
 from .common import MOBILICITY_ROWS, OWN_COLOUR, backdrop, frame, with_people
 from .profiles import ROW
 

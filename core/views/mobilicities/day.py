@@ -9,7 +9,8 @@ from ...mobilicities.segments import CLASSES
 from ...wording import counted
 from .. import marks
 from ..colours import ACCENT, CATEGORIES, CONTRAST, FAINT, GREY
-from ..figure import Chart, Key, Map, chart, source
+from ..figure import Chart, Key, Map
+from ..vega import chart, source
 
 COLOURS = dict(zip(CLASSES, (GREY, CATEGORIES[2], ACCENT, CONTRAST), strict=True))
 SHAPES = ("circle", "triangle-up", "diamond", "square")

@@ -10,7 +10,8 @@ import pandas as pd
 from ...data.geo import Floats, to_plane
 from ...mobilicities.model import MobilicityModel
 from ..colours import ACCENT, CONTRAST, GREY
-from ..figure import Chart, chart, source
+from ..figure import Chart
+from ..vega import chart, source
 from .common import OWN_COLOUR, colours, frame, heaviest, period_words
 
 MOST_DOTS = 2400

@@ -8,7 +8,8 @@ from ...mobilicities.activity import WEEKDAYS
 from ...mobilicities.model import MEMBER_SHARE, MobilicityModel
 from ...mobilicities.profiles import people_bands, shared_people, top_towers, tower_mix
 from ..colours import ACCENT, GREY
-from ..figure import Chart, chart, source
+from ..figure import Chart
+from ..vega import chart, source
 from .common import EVERY_LABEL, MOBILICITY_ROWS, OWN_COLOUR, colours, labelled
 
 PERCENT = alt.Axis(format="%", tickCount=5)

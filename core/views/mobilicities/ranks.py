@@ -12,7 +12,8 @@ from ...mobilicities.matching import SAME_NAME
 from ...mobilicities.model import MobilicityModel
 from ...mobilicities.survey import STABLE, Survey
 from ..colours import ACCENT, CONTRAST, GREY
-from ..figure import NOBODY, Chart, chart, source
+from ..figure import NOBODY, Chart
+from ..vega import chart, source
 from .common import MOBILICITY_ROWS, OWN_COLOUR, colours, labelled, with_people
 from .profiles import ROW
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ...data.dataset import Dataset
 from ...data.layers import ContextLayer
 from ...mobilicities.context import associations, label_towers
+from ...mobilicities.model import MobilicityModel
 from ...mobilicities.profiles import time_profiles
-from ...mobilicities.study import MobilicitiesStudy
+from ...mobilicities.survey import Survey
 from ..figure import Figure
 from .context import association_chart
 from .maps import combined_map
@@ -17,18 +17,17 @@ from .trips import departures_chart
 
 
 def default_figures(
-    study: MobilicitiesStudy,
-    dataset: Dataset | None,
+    model: MobilicityModel,
+    survey: Survey | None = None,
     layers: Sequence[ContextLayer] = (),
     min_people: int = 10,
 ) -> list[Figure]:
     """`min_people` only sizes the heat map's bands; hiding small groups is still the caller's job."""
-    model = study.atlas(dataset)
     figures: list[Figure] = [combined_map(model), small_multiples(model)]
     networks = {layer.name: layer.features for layer in layers if layer.shape != "areas"}
     if len(table := associations(model, label_towers(model.towers, networks))):
         figures.append(association_chart(model, table))
     figures += [time_chart(model, time_profiles(model)[0]), people_chart(model, min_people)]
-    if study.survey:
-        figures += survey_charts(study.survey)
+    if survey:
+        figures += survey_charts(survey)
     return [*figures, departures_chart(model.travel)]

@@ -11,7 +11,8 @@ from ...mobilicities.matrix import Matrix
 from ...mobilicities.travel import Travel
 from .. import marks
 from ..colours import ACCENT, CONTRAST, GREY
-from ..figure import Chart, Key, Map, chart, source
+from ..figure import Chart, Key, Map
+from ..vega import chart, source
 from .common import backdrop, frame
 
 HEIGHT = 220

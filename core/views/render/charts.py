@@ -1,8 +1,11 @@
 """A chart's specification in the house style, and as SVG."""
 
 import json
+import subprocess
+import sys
 from typing import Any
 
+from ...errors import MobilensError
 from ..colours import SOFT_INK
 from ..figure import Chart
 
@@ -28,12 +31,45 @@ def is_single_view(spec: dict[str, Any]) -> bool:
 
 
 def chart_svg(figure: Chart, width: int, height: int | None, text_size: int) -> str:
-    import vl_convert
-
     spec = sized_spec(figure, text_size, width, height)
     spec["config"]["axis"] |= {"gridColor": "#e6e9ee", "labelColor": SOFT_INK, "titleColor": SOFT_INK}
     spec["datasets"] = {
         name: json.loads(table.to_json(orient="records", date_format="iso"))
         for name, table in figure.tables.items()
     }
+    return _drawn_apart(spec) if _address_space_is_limited() else _drawn(spec)
+
+
+def _drawn(spec: dict[str, Any]) -> str:
+    import vl_convert
+
     return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+
+
+def _address_space_is_limited() -> bool:
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
+
+
+DRAW_APART = """
+import json, resource, sys, vl_convert
+resource.setrlimit(resource.RLIMIT_AS, (resource.getrlimit(resource.RLIMIT_AS)[1],) * 2)
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+sys.stdout.buffer.write(vl_convert.vegalite_to_svg(json.load(sys.stdin), allowed_base_urls=[]).encode())
+"""
+
+
+def _drawn_apart(spec: dict[str, Any]) -> str:
+    """vl-convert reserves over 64 GB of addresses, and aborts its process if it cannot."""
+    drawing = subprocess.run(
+        [sys.executable, "-P", "-c", DRAW_APART], input=json.dumps(spec).encode(), capture_output=True
+    )
+    if drawing.returncode:
+        raise MobilensError(
+            "Charts cannot be drawn as pictures under this limit on address space. Start Mobilens with no "
+            "`ulimit -v`, or with a soft one (`ulimit -S -v`)."
+        )
+    return drawing.stdout.decode()

@@ -1,5 +1,8 @@
 """Comparing groups of people by an attribute table."""
 
+from functools import partial
+from pathlib import Path
+
 import pandas as pd
 import streamlit as st
 
@@ -8,10 +11,11 @@ from mobilens.core.centres.groups import join_attributes, parse_edges
 from mobilens.core.errors import MobilensError
 from mobilens.core.ingest import dropped_note, read_table
 from mobilens.core.views.centres.cohort_charts import group_shares
+from mobilens.core.workshop.document import Document
+from mobilens.core.workshop.items import Attributes
 
 from ..session import state
-from ..session.uploads import saved
-from ..widgets import controls, text
+from ..widgets import controls, text, uploads
 from ..widgets.figures import show
 
 HEADINGS = {
@@ -38,51 +42,54 @@ def shares_table(table: pd.DataFrame) -> None:
 
 
 def compare(cohort: Cohort) -> None:
-    if state.project().centres.attributes is not None:
+    if attributes := state.document().attributes:
         try:
-            _comparison(cohort, state.project().centres.attributes)
+            _comparison(cohort, attributes)
         except MobilensError as error:
             text.caution(str(error))
-    _uploader(cohort)
+    _uploader(cohort, replacing=attributes is not None)
 
 
-def _comparison(cohort: Cohort, attributes: pd.DataFrame) -> None:
-    study, joined = state.project().centres, join_attributes(cohort.people, attributes)
+def _set_within(chosen: list[str]) -> None:
+    state.edit(lambda document: document.change(Attributes, Attributes.id, within=tuple(chosen)))
+
+
+def _set_edges(name: str, typed: str) -> None:
+    def change(document: Document) -> Document:
+        edges = document.attributes.edges if document.attributes else {}
+        return document.change(Attributes, Attributes.id, edges=edges | {name: parse_edges(typed)})
+
+    state.edit(change)
+
+
+def _comparison(cohort: Cohort, attributes: Attributes) -> None:
+    joined, within = join_attributes(cohort.people, attributes.table), attributes.within
     names = joined.comparable
     if not names:
         raise MobilensError("No column of the attribute table divides these people into groups.")
     with st.container(horizontal=True):
-        free = [name for name in names if name not in study.within] or names
-        attribute = controls.choice(
-            st.selectbox, "Compare by", key="compare_by", default=free[0], options=free
-        )
+        free = [name for name in names if name not in within] or names
+        attribute = controls.choice(st.selectbox, "Compare by", "compare_by", options=free)
         controls.bound(
             st.multiselect,
             "Separately within",
             key="compare_within",
             options=[name for name in names if name != attribute],
-            value=[name for name in study.within if name in names and name != attribute],
-            write=lambda chosen: setattr(study, "within", tuple(chosen)),
+            value=[name for name in within if name in names and name != attribute],
+            write=_set_within,
             placeholder="Everyone together",
         )
-        for name in (attribute, *study.within):
-            if pd.api.types.is_numeric_dtype(attributes[name]):
+        for name in dict.fromkeys(each for each in (attribute, *within) if each in names):
+            if pd.api.types.is_numeric_dtype(attributes.table[name]):
                 controls.bound(
                     st.text_input,
                     f"Cut {text.literal(name)} at",
                     key=f"edges.{name}",
                     placeholder="Thirds, or such as 27, 51",
-                    value=", ".join(f"{edge:.10g}" for edge in study.edges.get(name, ())),
-                    write=lambda typed, name=name: study.edges.update({name: parse_edges(typed)}),  # type: ignore[misc]
+                    value=", ".join(f"{edge:.10g}" for edge in attributes.edges.get(name, ())),
+                    write=partial(_set_edges, name),
                 )
-    key = (
-        "comparisons",
-        cohort.settings,
-        study.within,
-        tuple(study.edges.items()),
-        state.visitor().scratch.get("attribute_uploads"),
-    )
-    comparisons = state.remembered(key, lambda: study.comparisons(cohort))
+    comparisons = state.result(Attributes.compare, attributes, cohort)
     show(group_shares(comparisons, attribute), key="groups")
     shares_table(
         comparisons[comparisons["attribute"] == attribute].drop(columns=["attribute", "polycentric"])
@@ -93,22 +100,17 @@ def _comparison(cohort: Cohort, attributes: pd.DataFrame) -> None:
         f"allows for making {tests} "
         f"tests. {joined.attributes[attribute].isna().sum():,} people have no value."
     )
-    for line in filter(None, [*joined.unmatched(), dropped_note(attributes)]):
+    for line in filter(None, [*joined.unmatched(), dropped_note(attributes.table)]):
         text.caution(line)
 
 
-def _uploader(cohort: Cohort) -> None:
-    study, scratch = state.project().centres, state.visitor().scratch
-    key = f"attributes.{scratch.get('attribute_uploads', 0)}"
-    label = (
-        "Add a table of people's attributes" if study.attributes is None else "Use another attribute table"
+def _uploader(cohort: Cohort, *, replacing: bool) -> None:
+    def take(paths: tuple[Path, ...], _: object) -> None:
+        table = read_table(paths[0])
+        join_attributes(cohort.people, table)  # a table that does not fit replaces nothing
+        state.edit(lambda document: document.put(Attributes(table)))
+
+    label = "Use another attribute table" if replacing else "Add a table of people's attributes"
+    uploads.uploader(
+        label, "attributes", take, help="One row a person: their id, and columns such as age or gender."
     )
-    if upload := st.file_uploader(
-        label, key=key, help="One row a person: their id, and columns such as age or gender."
-    ):
-        with saved([upload]) as (path,):
-            attributes = read_table(path)
-        join_attributes(cohort.people, attributes)  # a table that does not fit replaces nothing
-        study.attributes, study.within, study.edges = attributes, (), {}
-        scratch["attribute_uploads"] = scratch.get("attribute_uploads", 0) + 1
-        st.rerun()

@@ -1,48 +1,36 @@
 """Running everyone, for any page that needs the cohort."""
 
-import streamlit as st
-
-from mobilens.core.centres import Cohort
+from mobilens.core.centres import Cohort, Settings
+from mobilens.core.compute.parallel import Progress, unwatched
 from mobilens.core.data.dataset import Dataset
 
 from ..session import state
-from ..session.jobs import Job, watch
+from ..widgets import progress
 
 QUICK_PEOPLE, QUICK_ROWS = 500, 5_000_000
 
 
-def current_cohort(dataset: Dataset, *, validate: bool = False) -> Cohort | None:
-    """The cohort for the current settings. Until there is one, shows a button or the run's progress."""
-    study, scratch = state.project().centres, state.visitor().scratch
+def cohort_for(dataset: Dataset, settings: Settings, *, validate: bool = False) -> Cohort | None:
+    """The cohort. Until there is one, shows the run's progress, or for a long run a button."""
+    project, people = state.project(), len(dataset.people)
+    recipe = project.cohort_recipe(dataset, settings, validate=validate)
 
-    def held() -> Cohort | None:
-        cohort = study.current_cohort
-        return cohort if cohort and (cohort.validation is not None or not validate) else None
+    def work(advance: Progress = unwatched) -> Cohort:
+        return project.cohort(dataset, settings, validate=validate, progress=advance)
 
-    def start() -> None:
-        work = lambda progress: study.cohort(dataset, validate=validate, progress=progress)  # noqa: E731
-        scratch["cohort_job"] = Job((study.settings, validate), work)
+    if project.results.peek(recipe):
+        return work()
+    quick = people <= QUICK_PEOPLE and dataset.row_count <= QUICK_ROWS
+    return progress.outcome(
+        "Testing on held-out records" if validate else "Finding everyone's centres",
+        (validate, recipe.key),
+        work,
+        ask="" if quick else f"{'Test' if validate else 'Run'} all {people:,} people",
+    )
 
-    if held():
-        return held()
-    if (job := scratch.get("cohort_job")) and job.purpose != (study.settings, validate):
-        scratch.pop("cohort_job").cancelled.set()
-    if (
-        "cohort_job" not in scratch
-        and len(dataset.people) <= QUICK_PEOPLE
-        and len(dataset.rows) <= QUICK_ROWS
-    ):
-        start()
-        scratch["cohort_job"].wait(1.5)
-    job = scratch.get("cohort_job")
-    if job is None or job.cancelled.is_set():
-        st.button(
-            f"{'Test' if validate else 'Run'} all {len(dataset.people):,} people",
-            type="primary",
-            on_click=start,
-        )
-    elif job.future.done():
-        scratch.pop("cohort_job").future.result()
-    else:
-        watch(job, "Testing on held-out records" if validate else "Finding everyone's centres")
-    return held()
+
+def last_cohort(dataset: Dataset) -> Cohort | None:
+    """That of the last run, whatever its settings, if it is still held."""
+    project = state.project()
+    run = project.document.cohort_run
+    return project.results.peek(project.cohort_recipe(dataset, run.settings)) if run else None

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from mobilens.core.centres import Cohort, validation
+from mobilens.core.centres import Cohort, Settings, validation
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.views.centres.cohort_charts import entropy_ratios, paired_scores
 from mobilens.core.views.centres.cohort_maps import zones_map
@@ -16,7 +16,7 @@ from ..widgets import controls, layers, text
 from ..widgets.figures import show
 from ..widgets.tabs import lazy_tabs
 from . import cohort_groups, people
-from .cohort_run import current_cohort
+from .cohort_run import cohort_for
 
 
 def show_all(dataset: Dataset, cohort: Cohort) -> None:
@@ -25,10 +25,10 @@ def show_all(dataset: Dataset, cohort: Cohort) -> None:
         "Compare groups": lambda: cohort_groups.compare(cohort),
         "Home zones": lambda: _zones(cohort),
         "Cover scores": lambda: _scores(cohort.people),
-        "Held-out test": lambda: _held_out(dataset),
+        "Held-out test": lambda: _held_out(dataset, cohort.settings),
         "Left out": lambda: left_out(cohort),
     }
-    lazy_tabs("cohort_tabs", views)
+    lazy_tabs(views)
 
 
 def _side_by_side(table: pd.DataFrame, *pairs: str) -> None:
@@ -54,15 +54,11 @@ def _scores(table: pd.DataFrame) -> None:
 
 
 def _zones(cohort: Cohort) -> None:
-    zoned = {layer.name: layer for layer in state.project().layers if layer.shape == "areas"}
+    zoned = {layer.name: layer for layer in state.document().layers if layer.shape == "areas"}
     if not zoned:
         layers.uploader("zones", "Add a file of zones, such as districts")
         return
-    zones = zoned[
-        controls.choice(
-            st.selectbox, "Zones", key="home_zones", default=next(iter(zoned)), options=list(zoned), width=300
-        )
-    ]
+    zones = zoned[controls.choice(st.selectbox, "Zones", "home_zones", options=list(zoned), width=300)]
     table = share_by_home_zone(cohort.people, zones)
     left, right = st.columns([3, 2], gap="medium")
     with left:
@@ -75,12 +71,12 @@ def _zones(cohort: Cohort) -> None:
         )
 
 
-def _held_out(dataset: Dataset) -> None:
+def _held_out(dataset: Dataset, settings: Settings) -> None:
     text.aside(
         "Each person's centres are fitted to 80% of their records and tested on the rest, 20 "
         "times, against their centre of mass."
     )
-    cohort = current_cohort(dataset, validate=True)
+    cohort = cohort_for(dataset, settings, validate=True)
     if cohort is None or cohort.validation is None:
         return
     results = cohort.validation

@@ -1,5 +1,6 @@
 """Choosing a person: by id, by stepping, or from a table that filters and sorts the cohort."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -7,12 +8,15 @@ import streamlit as st
 
 from mobilens.core.centres import Cohort
 from mobilens.core.centres.groups import MOST_GROUPS
-from mobilens.core.data.dataset import Dataset, person_number
+from mobilens.core.data.columns import person_number
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.data.fingerprint import fingerprint_of
 
 from ..session import state
 from ..widgets import controls, text
 
 LISTED_IDS, LISTED_ROWS = 1_000, 2_000
+UNFILTERED = {"filter_least": None, "filter_most": None, "filter_values": ()}
 COLUMNS = {
     "person": ("Person", None),
     "k": ("k*", "%d"),
@@ -25,41 +29,57 @@ COLUMNS = {
 }
 
 
-def choose(person: str) -> None:
-    """Make this the person in view; the Cohort page then opens them."""
-    state.visitor().scratch["person"] = person
-    st.session_state["person_chosen"] = True
+def choose(person: str, order: pd.Index | None = None) -> None:
+    """Open this person. From there, Next and Previous follow `order`, or else go through everyone."""
+    tab = state.tab()
+    tab.select(person=person)
+    tab.shown.people_order, tab.wanted_page = order, "person"
 
 
-def picker(dataset: Dataset) -> str:
-    scratch = state.visitor().scratch
-    person = scratch.get("person", dataset.people[0])
-    order: pd.Index = scratch.get("people_order", dataset.people)
-    at = order.get_loc(person) if person in order else -1
+def picker(dataset: Dataset, default: str | None = None) -> str:
+    tab, people = state.tab(), dataset.people
+    person = next(
+        each for each in (state.selection().person, default, people[0]) if each is not None and each in people
+    )
+    order = tab.shown.people_order
+    if order is None or person not in order:
+        order = people
+    at = order.get_loc(person)
 
     def write(typed: str) -> None:
-        person_number(dataset.people, typed)  # refuses an unknown id
-        scratch["person"] = typed
+        person_number(people, typed)  # refuses an unknown id
+        tab.select(person=typed)
 
-    listed = {"options": dataset.people.tolist()} if len(dataset.people) <= LISTED_IDS else {}
+    listed = {"options": people.tolist()} if len(people) <= LISTED_IDS else {}
     widget: Any = st.selectbox if listed else st.text_input
     with st.container(gap="xsmall"):
         controls.bound(widget, "Person", key="person_id", value=person, write=write, **listed)
         with st.container(horizontal=True, horizontal_alignment="distribute"):
             for label, step in (("‹ Previous", -1), ("Next ›", 1)):
-                st.button(label, type="tertiary", on_click=write, args=(order[(at + step) % len(order)],))
-    if len(order) < len(dataset.people):
-        text.aside(f"Stepping through the {len(order):,} people in the table.")
+                controls.button(
+                    label,
+                    partial(write, order[(at + step) % len(order)]),
+                    key=f"step.{step}",
+                    type="tertiary",
+                )
+    if order is not people:
+        text.aside(f"Stepping through the table's {len(order):,} people, in its order.")
+        controls.button(
+            "Step through everyone",
+            partial(setattr, tab.shown, "people_order", None),
+            key="all_people",
+            type="tertiary",
+        )
     return person
 
 
 def table(cohort: Cohort) -> None:
-    """Stepping follows the table's filter and order."""
+    """Once a row is clicked, stepping follows the table's filter and order."""
     rows = cohort.people[list(COLUMNS)].dropna(axis="columns", how="all").round({"coverage": 2})
     names = {column: COLUMNS[column][0] for column in rows}
-    attributes = state.project().centres.attributes
+    attributes = state.document().attributes
     if attributes is not None:
-        extra = attributes.drop_duplicates("person").set_index("person").add_prefix("attribute ")
+        extra = attributes.table.drop_duplicates("person").set_index("person").add_prefix("attribute ")
         rows = rows.join(extra, on="person")
         names |= {column: column.removeprefix("attribute ") for column in extra}
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -67,30 +87,24 @@ def table(cohort: Cohort) -> None:
         by = controls.choice(
             st.selectbox,
             "Filter by",
-            key="people_filter",
-            default="k",
+            "filter_by",
             options=filters,
             format_func=names.get,
             width=170,
+            also=UNFILTERED,
         )
         rows = _filtered(rows, by)
         sort = controls.choice(
-            st.selectbox,
-            "Sort by",
-            key="people_sort",
-            default="k",
-            options=list(names),
-            format_func=names.get,
-            width=170,
+            st.selectbox, "Sort by", "sort_by", options=list(names), format_func=names.get, width=170
         )
-        falling = controls.choice(st.toggle, "Largest first", key="people_falling", default=True)
+        falling = controls.choice(st.toggle, "Largest first", "largest_first")
     rows = rows.sort_values(sort, ascending=not falling, kind="stable")
-    if len(rows):
-        state.visitor().scratch["people_order"] = pd.Index(rows["person"])
+    # A click is a row's number, so it belongs to the table in this order alone.
+    key = state.scoped(f"people_table.{fingerprint_of(rows[['person']][:LISTED_ROWS])}")
 
-    def picked() -> None:
-        for row, _ in st.session_state["people_table"].selection.cells:
-            choose(rows["person"].iloc[row])
+    def picked(clicked: Any) -> None:
+        for row, _ in clicked.selection.cells:
+            choose(rows["person"].iloc[row], pd.Index(rows["person"]))
 
     formats = {
         column: st.column_config.NumberColumn(name, format=form)
@@ -101,8 +115,8 @@ def table(cohort: Cohort) -> None:
         rows[:LISTED_ROWS],
         column_config=names | formats,
         hide_index=True,
-        key="people_table",
-        on_select=picked,
+        key=key,
+        on_select=controls.on_change(key, picked),
         selection_mode="single-cell",
         alt="The people, with their number of centres",
     )
@@ -114,20 +128,16 @@ def table(cohort: Cohort) -> None:
 
 
 def _filtered(rows: pd.DataFrame, column: str) -> pd.DataFrame:
-    values, key = rows[column], f"people_filter.{column}"
+    values = rows[column]
     if pd.api.types.is_float_dtype(values) or (
         pd.api.types.is_integer_dtype(values) and values.nunique() > MOST_GROUPS
     ):
-        least = controls.choice(
-            st.number_input, "At least", key=f"{key}.least", default=None, step=0.1, width=130
-        )
-        most = controls.choice(
-            st.number_input, "At most", key=f"{key}.most", default=None, step=0.1, width=130
-        )
+        least = controls.choice(st.number_input, "At least", "filter_least", step=0.1, width=130)
+        most = controls.choice(st.number_input, "At most", "filter_most", step=0.1, width=130)
         rows = rows if least is None else rows[rows[column] >= least]
         return rows if most is None else rows[rows[column] <= most]
-    options = values.dropna().drop_duplicates().sort_values().tolist()[:LISTED_IDS]
+    options = values.dropna().drop_duplicates().sort_values().astype("str").tolist()[:LISTED_IDS]
     wanted = controls.choice(
-        st.multiselect, "Is one of", key=key, default=[], options=options, placeholder="Any", width=270
+        st.multiselect, "Is one of", "filter_values", options=options, placeholder="Any", width=270
     )
-    return rows[values.isin(wanted)] if wanted else rows
+    return rows[values.astype("str").isin(wanted)] if wanted else rows

@@ -1,32 +1,30 @@
 """What lies a click below one person's map."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import TypeVar, get_args
+from dataclasses import dataclass, replace
+from typing import Any, get_args
 
 import pandas as pd
 import streamlit as st
 
-from mobilens.core.centres import ActivitySpace, rhythm, stability, validation
+from mobilens.core.centres import ActivitySpace, Settings, rhythm, stability, validation
 from mobilens.core.centres.cohort import centre_columns
 from mobilens.core.centres.params import MOST_K
 from mobilens.core.centres.person import Person
-from mobilens.core.centres.study import Choice
 from mobilens.core.centres.weighted_places import Fit
+from mobilens.core.compute.recipe import Recipe
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.views.centres import person_charts as charts
 from mobilens.core.views.centres.findings import distance, why_k
 from mobilens.core.views.centres.person_map import periods_map
 from mobilens.core.views.centres.score_charts import gap_chart
+from mobilens.core.workshop.items import ChosenK
 
 from ..session import state
-from ..widgets import controls, text
+from ..widgets import controls, progress, text
 from ..widgets.figures import show
 from ..widgets.tabs import lazy_tabs
 from . import people
-from .cohort_run import current_cohort
-
-T = TypeVar("T")
+from .cohort_run import cohort_for
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class PersonTabs:
     person: Person
     space: ActivitySpace
     fit: Fit
-    records_key: Hashable
+    settings: Settings
 
     def show(self) -> None:
         views = {
@@ -51,10 +49,7 @@ class PersonTabs:
         }
         if self.person.clock is None:
             del views["Over time"]
-        lazy_tabs("person_tabs", views)
-
-    def _remembered(self, name: Hashable, compute: Callable[[], T]) -> T:
-        return state.remembered((name, self.records_key, self.space.params), compute)
+        lazy_tabs(views)
 
     def _why(self) -> None:
         left, right = st.columns([5, 3], gap="medium")
@@ -65,24 +60,37 @@ class PersonTabs:
             self._choose_k()
 
     def _choose_k(self) -> None:
-        choices, name = state.project().centres.choices, self.person.id
-        choice = choices.get(name)
+        name = self.person.id
+        chosen = state.document().find(ChosenK, name)
+
+        def write(**values: Any) -> None:
+            state.edit(
+                lambda document: document.put(
+                    replace(document.find(ChosenK, name) or chosen or ChosenK(name, 1), **values)
+                )
+            )
+
         controls.bound(
             st.selectbox,
             "Choose k by hand",
-            key="chosen_k",
-            options=range(1, max(min(MOST_K, len(self.space.cloud)), choice.k if choice else 1) + 1),
-            value=choice.k if choice else None,
-            write=lambda k: k and choices.update({name: Choice(k, choice.note if choice else "")}),
+            key=f"chosen_k.{name}",
+            options=range(1, max(min(MOST_K, len(self.space.cloud)), chosen.k if chosen else 1) + 1),
+            value=chosen.k if chosen else None,
+            write=lambda k: write(k=k) if k else None,
             placeholder=f"k* = {self.space.k}",
         )
-        if choice:
-            write = lambda note: choices.update({name: Choice(choice.k, note)})  # noqa: E731
-            controls.bound(st.text_input, "Why?", key="chosen_note", value=choice.note, write=write)
-            st.button(
+        if chosen:
+            controls.bound(
+                st.text_input,
+                "Why?",
+                key=f"chosen_note.{name}",
+                value=chosen.note,
+                write=lambda note: write(note=note),
+            )
+            controls.button(
                 f"Forget this and use k* = {self.space.k}".replace("*", r"\*"),
-                on_click=choices.__delitem__,
-                args=(name,),
+                lambda: state.edit(lambda document: document.remove(ChosenK, name)),
+                key=f"forget_k.{name}",
             )
 
     def _centres(self) -> None:
@@ -111,7 +119,9 @@ class PersonTabs:
 
     def _sure(self) -> None:
         person, space = self.person, self.space
-        trims = self._remembered("trims", lambda: stability.k_across_trims(person.places, space.params))
+        trims = progress.computed(
+            "Trying other trimmings", Recipe(stability.k_across_trims, person.places, space.params)
+        )
         sentence = (
             f"k* = {space.k} holds at {(trims['k'] == space.k).sum()} of {len(trims)} trimmings from 0.8 to 1"
         )
@@ -125,24 +135,25 @@ class PersonTabs:
                     "This table has one total for each place, so there are no separate visits to resample."
                 )
             else:
-                ks = self._remembered("resamples", lambda: stability.k_across_resamples(person, space.params))
+                ks = progress.computed(
+                    "Resampling", Recipe(stability.k_across_resamples, person, space.params)
+                )
                 sentence += f", and in {(ks == space.k).mean():.0%} of resamples of this person's records"
                 show(charts.resamples_chart(person, ks, space), key="resamples")
         summary.write(text.literal(f"{sentence}."))
 
     def _over_time(self) -> None:
-        near, splits = self.person.without_far_trips(self.space), get_args(rhythm.Split)
+        near, splits = state.result(Person.without_far_trips, self.person, self.space), get_args(rhythm.Split)
         split = controls.choice(
             st.segmented_control,
             "Compare",
-            key="split",
-            default=splits[0],
+            "split",
             options=splits,
             required=True,
             format_func=str.capitalize,
         )
-        periods = self._remembered(
-            (split, self.fit.k), lambda: rhythm.over_time(near, self.fit, self.space.params, split)
+        periods = progress.computed(
+            "Fitting each period", Recipe(rhythm.over_time, near, self.fit, self.space.params, split)
         )
         left, right = st.columns(2, gap="medium")
         with left:
@@ -151,7 +162,7 @@ class PersonTabs:
             show(charts.periods_chart(near, periods), key="periods")
 
     def _held_out(self) -> None:
-        row = self._remembered("validation", lambda: validation.validate(self.person, self.space))
+        row = progress.computed("Testing this person", Recipe(validation.validate, self.person, self.space))
         if row["not_split"]:
             st.info(f"There are too few records to split: {row['not_split']}.")
             return
@@ -167,9 +178,11 @@ class PersonTabs:
                 f"(Welch's p = {row['p_value']:.2g})."
             )
         )
-        splits = self._remembered("splits", lambda: validation.held_out(self.person, self.space))
+        splits = progress.computed(
+            "Testing this person", Recipe(validation.held_out, self.person, self.space)
+        )
         show(charts.held_out_chart(self.person, splits), key="held_out")
 
     def _find(self) -> None:
-        if cohort := current_cohort(self.dataset):
+        if cohort := cohort_for(self.dataset, self.settings):
             people.table(cohort)

@@ -1,71 +1,109 @@
 """Ways to open data, and controls for every guess about it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from mobilens.core.compute.temporary import TemporaryFolder
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.errors import EXPECTED, explained
 from mobilens.core.ingest import NeedsSetting, ReadParams
 from mobilens.core.ingest.infer.names import ROLES
 from mobilens.core.ingest.params import zone_names
+from mobilens.core.workshop.storage.library import Source
 from mobilens.sample_data import SAMPLES
 
-from ..session import state
-from ..widgets import controls, text
-from . import import_state
-from .import_state import Failure, Import
+from ..session import opening, state
+from ..session.host import host
+from ..session.opening import Attempt, Opening
+from ..widgets import controls, progress, text, uploads
+from . import recent
 
 FORMATS = "CSV, Excel, Parquet, GPX, KML, GeoJSON, GeoPackage, Google location history, or a zip of them"
 NONE = "(none)"
 
 
-def _uploader(label: str, name: str, take: Any, **options: Any) -> None:
-    """Hands its files to `take` and starts empty again, so that the next upload is a new dataset."""
-    key = f"{name}.{st.session_state.get('data_uploads', 0)}"
+def _read(attempt: Attempt) -> None:
+    opening.open_files(host(), state.visitor(), attempt)
 
-    def taken() -> None:
-        st.session_state["data_uploads"] = st.session_state.get("data_uploads", 0) + 1
-        if st.session_state[key]:
-            import_state.request(take(st.session_state[key]))
 
-    st.file_uploader(label, key=key, on_change=taken, **options)
+def _amend(attempt: Attempt, **settings: Any) -> None:
+    source = attempt.source
+    _read(replace(attempt, source=replace(source, params=replace(source.params, **settings))))
+
+
+def loaded() -> Attempt | None:
+    """The open data's own files, if they can be read again."""
+    workspace = state.tab().workspace()
+    return Attempt(workspace.source, rereads=workspace, id="loaded") if workspace.source else None
+
+
+def files_uploader(label: str, key: str, **options: Any) -> None:
+    uploads.uploader(label, key, lambda paths, folder: _read(Attempt(Source(paths), (folder,))), **options)
 
 
 def own_data() -> None:
     help = f"{FORMATS}. Choose a tower log and its tower table together. Projects open here too."
-    label = "GPS traces, stays, places or a tower log"
-    _uploader(label, "data", lambda files: Import(tuple(files)), accept_multiple_files=True, help=help)
-    if import_state.may_open_paths():
+    files_uploader("GPS traces, stays, places or a tower log", "data", accept_multiple_files=True, help=help)
+    if not state.visitor().is_owner:
+        return
 
-        def opened() -> None:
-            typed, st.session_state["data_path"] = st.session_state["data_path"].strip(" \"'"), ""
-            if typed:
-                import_state.request(
-                    Import(paths=(Path(typed).expanduser() if typed[:2] == "~/" else Path(typed),))
+    def opened(typed: str) -> None:
+        if typed := typed.strip(" \"'"):
+            _read(
+                Attempt(
+                    Source(((Path(typed).expanduser() if typed[:2] == "~/" else Path(typed)).absolute(),))
                 )
+            )
 
-        help = "For a folder, or a file too large to upload. Offered only on the computer that runs Mobilens."
-        st.text_input("Or the path of a file or folder", key="data_path", on_change=opened, help=help)
+    help = "For a folder, or a file too large to upload. Offered only to the browser that Mobilens opened."
+    controls.bound(
+        st.text_input, "Or the path of a file or folder", key="path", value="", write=opened, help=help
+    )
+
+
+def _sample_button(key: str, label: str, **options: Any) -> None:
+    controls.button(
+        label, partial(opening.open_sample, host(), state.visitor(), key), key=f"sample.{key}", **options
+    )
 
 
 def samples(described: bool) -> None:
     for key, sample in SAMPLES.items():
         with st.container(border=described):
-            kind = "primary" if described else "secondary"
-            st.button(sample.title, type=kind, on_click=state.open_sample, args=(key,), width="stretch")  # type: ignore[arg-type]
+            _sample_button(key, sample.title, type="primary" if described else "secondary", width="stretch")
             if described:
                 text.aside(sample.description)
 
 
-def guess(attempt: Import, name: str, place: str, automatic: str = "Automatic", options: Any = None) -> None:
+def need_data(sample: str, needs: str, suits: Callable[[Dataset], bool] = lambda _: True) -> Dataset:
+    """The open data if it suits the page. Otherwise say what the page `needs`, offer a sample and stop."""
+    dataset = state.project().dataset
+    if dataset is None or not suits(dataset):
+        text.finding(needs)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _sample_button(
+                sample, "Open the simulated sample" + (" instead" if dataset else ""), type="primary"
+            )
+            st.page_link("pages/data.py", label="Or bring your own data")
+        if dataset is None:
+            recent.section()
+        raise progress.Waiting
+    return dataset
+
+
+def guess(attempt: Attempt, name: str, automatic: str = "Automatic", options: Any = None) -> None:
     """The control of one field of `ReadParams`. A change reads the files again."""
     spec = ReadParams.specs()[name]
     widget: Any
     how: dict[str, Any] = {}
     if options := options or spec.choices or (zone_names() if name.endswith("timezone") else None):
         widget = st.selectbox
-        how["options"] = list(dict.fromkeys([spec.default, getattr(attempt.params, name), *options]))
+        how["options"] = list(dict.fromkeys([spec.default, getattr(attempt.source.params, name), *options]))
         how["format_func"] = lambda option: automatic if option == spec.default else option
     elif isinstance(spec.default, bool):
         widget = st.toggle
@@ -76,31 +114,29 @@ def guess(attempt: Import, name: str, place: str, automatic: str = "Automatic", 
     controls.bound(
         widget,
         spec.label,
-        key=f"{place}.{name}.{automatic}",  # the browser sends back an option's label, which can go stale
-        value=getattr(attempt.params, name),
-        write=lambda value: import_state.amend(attempt, **{name: value}),
+        key=f"{attempt.id}.{name}.{automatic}",  # the browser sends back an option's label, which can change
+        value=getattr(attempt.source.params, name),
+        write=lambda value: _amend(attempt, **{name: value}),
         help=spec.help,
         **how,
     )
 
 
-def other_guesses(attempt: Import, place: str, shown: tuple[str, ...]) -> None:
+def other_guesses(attempt: Attempt, shown: tuple[str, ...]) -> None:
     for name in ReadParams.specs():
         if name not in shown:
-            guess(attempt, name, place)
+            guess(attempt, name)
 
 
-def role_pickers(attempt: Import, columns: list[str], roles: dict[str, str], place: str) -> None:
+def role_pickers(attempt: Attempt, columns: list[str], roles: dict[str, str]) -> None:
     """`roles` are the ones in use. The others are offered too, since they can change the kind of table."""
 
     def picker(role: str) -> None:
         def chosen(name: str) -> None:
-            import_state.amend(
-                attempt, columns={**attempt.params.columns, role: "" if name == NONE else name}
-            )
+            _amend(attempt, columns={**attempt.source.params.columns, role: "" if name == NONE else name})
 
-        value = attempt.params.columns.get(role, roles.get(role, "")) or NONE
-        options, key = list(dict.fromkeys([NONE, *columns, value])), f"{place}.role.{role}"
+        value = attempt.source.params.columns.get(role, roles.get(role, "")) or NONE
+        options, key = list(dict.fromkeys([NONE, *columns, value])), f"{attempt.id}.role.{role}"
         controls.bound(
             st.selectbox, ROLES[role], key=key, value=value, write=chosen, options=options, width=170
         )
@@ -115,30 +151,55 @@ def role_pickers(attempt: Import, columns: list[str], roles: dict[str, str], pla
                     picker(role)
 
 
-def tower_table(attempt: Import, place: str) -> None:
+def tower_table(attempt: Attempt) -> None:
+    def take(paths: tuple[Path, ...], folder: TemporaryFolder) -> None:
+        _read(
+            replace(
+                attempt, source=replace(attempt.source, towers=paths[0]), uploads=(*attempt.uploads, folder)
+            )
+        )
+
     help = "A table with each tower's id, latitude and longitude."
-    _uploader("Tower table", f"{place}.towers", lambda file: replace(attempt, towers=file), help=help)
+    uploads.uploader("Tower table", f"towers.{attempt.id}", take, help=help)
 
 
-def question(failure: Failure) -> None:
-    """Why the import stopped, with the control that answers it."""
-    attempt, error = failure.attempt, failure.error
+def show_opening(current: Opening, *, ended: bool) -> None:
+    """Its progress, or why it stopped."""
+    visitor = state.visitor()
+    if not ended:
+        progress.watch(
+            current.job,
+            visitor.stop_opening,
+            lambda: f"{current.rows_read:,} rows, " * bool(current.rows_read),
+        )
+    elif isinstance(error := current.job.error, EXPECTED):
+        _question(current.attempt, error)
+    elif visitor.opening is current:
+        visitor.opening = None
+        if error:
+            raise error
+
+
+def _question(attempt: Attempt | None, error: BaseException) -> None:
+    """Why the reading stopped, with the control that answers it."""
     asked = error.setting if isinstance(error, NeedsSetting) else ""
+    attempt = attempt and replace(attempt, id=f"asked.{attempt.id.removeprefix('asked.')}")
     with st.container(border=True):
-        if isinstance(error, NeedsSetting):
+        if attempt and isinstance(error, NeedsSetting):
             text.caution(error.question)
             if asked == "columns":
-                role_pickers(attempt, error.options, error.roles, "ask")
+                role_pickers(attempt, error.options, error.roles)
             elif asked == "towers":
-                tower_table(attempt, "ask")
+                tower_table(attempt)
             else:
                 with st.container(width=340):
-                    guess(attempt, asked, "ask", "Choose…", error.options)
+                    guess(attempt, asked, "Choose…", error.options)
         else:
-            text.problem(str(error))
+            text.problem(explained(error))
         with st.container(horizontal=True, vertical_alignment="center"):
-            with st.popover("Reading settings"):
-                other_guesses(attempt, "ask", (asked,))
-            st.button("Cancel", type="tertiary", on_click=import_state.dismiss)
-            if state.project().dataset:
-                text.aside("The data below is unchanged.")
+            if attempt:
+                with st.popover("Reading settings"):
+                    other_guesses(attempt, (asked,))
+            controls.button("Cancel", state.visitor().stop_opening, key="stop_opening", type="tertiary")
+            if state.has_project():
+                text.aside("The open project is unchanged.")

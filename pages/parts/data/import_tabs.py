@@ -8,28 +8,28 @@ import streamlit as st
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.data.import_report import ImportReport
 from mobilens.core.ingest.infer.names import ROLES
-from mobilens.core.ingest.summary import coverage, kept_line, time_columns, towers_line
+from mobilens.core.ingest.summary import kept_line, time_columns, towers_line
 from mobilens.core.views.data import date_chart
+from mobilens.core.views.overview import Overview
 
-from ..session import state
 from ..widgets import text
 from ..widgets.figures import show
 from ..widgets.tabs import lazy_tabs
-from . import import_controls, import_state
+from . import import_controls
 
 
-def show_report(dataset: Dataset) -> None:
+def show_report(dataset: Dataset, overview: Overview) -> None:
     views = {}
     if dataset.report:
         views["Columns"] = partial(_columns, dataset.report)
         views["Kept and dropped"] = partial(_dropped, dataset, dataset.report)
-    views["Dates and people" if time_columns(dataset) else "People"] = partial(_coverage, dataset)
-    lazy_tabs("data_tabs", views)
+    views["Dates and people" if time_columns(dataset) else "People"] = partial(_coverage, dataset, overview)
+    lazy_tabs(views)
 
 
 def _columns(report: ImportReport) -> None:
-    if attempt := import_state.loaded():
-        import_controls.role_pickers(attempt, report.layouts[0].columns, report.layouts[0].roles, "read")
+    if attempt := import_controls.loaded():
+        import_controls.role_pickers(attempt, report.layouts[0].columns, report.layouts[0].roles)
     for layout in report.layouts[:6]:
         more = f" and {layout.files - 1:,} more files" if layout.files > 1 else ""
         unused = ", ".join(name for name in layout.columns if name not in layout.roles.values())
@@ -60,10 +60,10 @@ def _dropped(dataset: Dataset, report: ImportReport) -> None:
         st.dataframe(pd.DataFrame(rows), hide_index=True)
 
 
-def _coverage(dataset: Dataset) -> None:
-    table = state.remembered("coverage", lambda: coverage(dataset))
+def _coverage(dataset: Dataset, overview: Overview) -> None:
+    table = overview.coverage
     if time_columns(dataset):
-        show(state.remembered("date_chart", lambda: date_chart(dataset)), key="data_dates")
+        show(date_chart(overview), key="data_dates")
         local = {
             name: table[name].dt.tz_convert(dataset.timezone).dt.tz_localize(None)
             for name in ("first", "last")

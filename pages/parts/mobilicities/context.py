@@ -4,8 +4,10 @@ from typing import Any
 
 import streamlit as st
 
+from mobilens.core.data.layers import ContextLayer
 from mobilens.core.mobilicities import context
 from mobilens.core.mobilicities.model import MobilicityModel
+from mobilens.core.mobilicities.travel import Travel
 from mobilens.core.views.mobilicities.context import (
     association_chart,
     association_finding,
@@ -21,8 +23,19 @@ from ..widgets.figures import show, wide
 WHOLE = "Whole layers"
 
 
+def _labels(
+    travel: Travel, chosen: tuple[ContextLayer, ...], split: str, within_m: int
+) -> dict[str, context.Mask]:
+    groups: dict[str, Any] = {}
+    for layer in chosen:
+        features = layer.features
+        parts = context.split_layer(features, split) if split in context.group_columns(features) else {}
+        groups |= {f"{layer.name}: {value}": part for value, part in parts.items()} or {layer.name: features}
+    return context.label_towers(travel.towers, groups, within_m)
+
+
 def networks(model: MobilicityModel) -> None:
-    known = {layer.name: layer for layer in state.project().layers}
+    known = {layer.name: layer for layer in state.document().layers}
     if not known:
         text.aside("Add metro lines, stations or highways to see which mobilicities depend on them.")
         layers.uploader("networks")
@@ -30,34 +43,20 @@ def networks(model: MobilicityModel) -> None:
     results = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         usual = [name for name, layer in known.items() if layer.shape != "areas"]
-        names = controls.choice(
-            st.multiselect,
-            "Layers",
-            key=f"near_layers.{hash(tuple(known))}",
-            default=usual,
-            options=list(known),
-        )
+        names = controls.choice(st.multiselect, "Layers", "near_layers", usual, options=list(known))
         columns = sorted({each for name in names for each in context.group_columns(known[name].features)})
-        split = controls.choice(
-            st.selectbox, "Split by", key="near_split", default=WHOLE, options=[WHOLE, *columns], width=160
-        )
+        split = controls.choice(st.selectbox, "Split by", "near_split", options=[WHOLE, *columns], width=160)
         within = controls.choice(
             st.number_input,
             "Within (m)",
-            key="near_m",
-            default=context.NEAR_M,
+            "near_m",
+            context.NEAR_M,
             min_value=0,
             max_value=10_000,
             step=50,
             width=140,
         )
-    groups: dict[str, Any] = {}
-    for name in names:
-        features = known[name].features
-        parts = context.split_layer(features, split) if split in context.group_columns(features) else {}
-        groups |= {f"{name}: {value}": part for value, part in parts.items()} or {name: features}
-    chosen = (model.travel.grid, tuple(known[name] for name in names), split, within)
-    labels = state.remembered(("labels", chosen), lambda: context.label_towers(model.towers, groups, within))
+    labels = state.result(_labels, model.travel, tuple(known[name] for name in names), split, within)
     table = context.associations(model, labels)
     with results:
         with st.container(gap=None):
@@ -67,14 +66,14 @@ def networks(model: MobilicityModel) -> None:
             text.aside(f"No tower is within {within:,} m of: {', '.join(empty)}.")
         if len(table):
             show(association_chart(model, table, within, wide()), key="associations")
-    if len(table) and controls.choice(st.toggle, "Map these towers", key="near_map", default=False):
+    if len(table) and controls.choice(st.toggle, "Map these towers", "near_map"):
         show(labelled_map(model, labels), key="labelled_map")
 
 
 def zones(model: MobilicityModel) -> None:
     offered = {
         f"{layer.name}: {column}": (layer, column)
-        for layer in state.project().layers
+        for layer in state.document().layers
         if layer.shape == "areas"
         for column in context.number_columns(layer.features)
     }
@@ -82,11 +81,8 @@ def zones(model: MobilicityModel) -> None:
         text.aside("Add zones with a number for each, such as income, to see where each mobilicity travels.")
         layers.uploader("zones")
         return
-    options = list(offered)
     layer, column = offered[
-        controls.choice(
-            st.selectbox, "Attribute", key="zone_column", default=options[0], options=options, width=420
-        )
+        controls.choice(st.selectbox, "Attribute", "zone_column", options=list(offered), width=420)
     ]
     left, right = st.columns(2)
     with left:

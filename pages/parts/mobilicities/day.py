@@ -1,13 +1,15 @@
 """One person-day, on which detection settings are tried before they are applied to everyone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from mobilens.core.data.dataset import Dataset, rows_of
-from mobilens.core.mobilicities.params import TripParams
+from mobilens.core.data.columns import rows_of
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.mobilicities import recipes
+from mobilens.core.mobilicities.params import MobilicitySettings, TripParams
 from mobilens.core.mobilicities.person_day import days_of, segment_person_day
-from mobilens.core.mobilicities.study import MobilicitiesStudy
 from mobilens.core.views.mobilicities.day import day_chart, day_map
 from mobilens.core.wording import counted
 
@@ -20,51 +22,57 @@ MAIN = ("hop_km", "min_stop_minutes")
 OTHERS = ("max_silence_minutes", "min_trip_km", "min_trip_kmh", "max_trip_kmh", "simplify_km")
 
 
-@dataclass
-class Draft:
-    params: TripParams
+def one_day(
+    dataset: Dataset, settings: MobilicitySettings, sidebar: st.delta_generator.DeltaGenerator
+) -> None:
+    tab, tried = state.tab(), state.selection().trip_draft or settings.trips
+    draft = replace(settings.trips, **{name: getattr(tried, name) for name in MAIN + OTHERS})
+    travel = state.project().results.peek(recipes.trips(dataset, settings))
+    trips = travel.trips if travel and len(travel.trips) else None
 
+    def try_out(**values: Any) -> None:
+        tab.select(trip_draft=replace(state.selection().trip_draft or draft, **values))
 
-def one_day(study: MobilicitiesStudy, dataset: Dataset, sidebar: st.delta_generator.DeltaGenerator) -> None:
-    draft = state.visitor().scratch.setdefault("trip_draft", Draft(study.trip_params))
-    draft.params = replace(study.trip_params, **{name: getattr(draft.params, name) for name in MAIN + OTHERS})
-    trips = study.travel.trips if study.travel else None
-    if trips is not None and len(trips):
-        state.visitor().scratch.setdefault("person", trips["person"].iloc[0])
+    def apply() -> None:
+        chosen = state.selection().trip_draft or draft
+        state.set_params(TripParams, **{name: getattr(chosen, name) for name in MAIN + OTHERS})
+        tab.select(trip_draft=None, person=person, day=date)
+
     with sidebar:
-        person = people.picker(dataset)
-        days = days_of(dataset, person, draft.params)
+        person = people.picker(dataset, None if trips is None else trips["person"].iloc[0])
+        log = state.result(type(dataset).person, dataset, person)
+        days = days_of(log, draft)
         fullest = max(days, key=lambda date: days[date].stop - days[date].start, default=None)
         if trips is not None and len(own := rows_of(trips, person)):
             busiest = own["start"].dt.tz_convert(dataset.timezone).dt.strftime("%Y-%m-%d").mode()[0]
             fullest = busiest if busiest in days else fullest
-        date = controls.choice(st.selectbox, "Day", key="trip_day", default=fullest, options=list(days))
-        controls.settings(draft, "params", *MAIN)
-        st.button(
+        date = controls.choice(st.selectbox, "Day", "day", fullest, options=list(days))
+        controls.settings_of(draft, try_out, *MAIN)
+        controls.button(
             "Apply to everyone",
+            apply,
+            key="apply_draft",
             type="primary",
             width="stretch",
-            disabled=draft.params == study.trip_params,
-            on_click=setattr,
-            args=(study, "trip_params", draft.params),
+            disabled=draft == settings.trips,
         )
         with st.expander("More on detection"):
-            controls.settings(draft, "params", *OTHERS)
+            controls.settings_of(draft, try_out, *OTHERS)
     if not days:
         text.finding("This person has no event in the chosen hours")
         return
-    day = segment_person_day(dataset, person, date, draft.params, study.grid_params)
+    day = segment_person_day(log, person, date, draft, settings.grid)
     within = counted(int((day.events["kind"] == "within-trip").sum()), "waypoint")
     text.finding(f"{counted(len(day.events), 'event')} make {counted(day.trips, 'trip')}, with {within}")
     notes = [
         "The line is flat at rest and climbs on a trip. Within-trip events are the waypoints.",
         f"{counted(day.unseen_moves, 'move')} fell in a long silence." if day.unseen_moves else "",
-        "These settings are not yet applied to everyone." if draft.params != study.trip_params else "",
+        "These settings are not yet applied to everyone." if draft != settings.trips else "",
     ]
     text.aside(" ".join(notes))
-    settings = "; ".join(draft.params.changes()) or "the defaults"
+    drafted = replace(settings, trips=draft)
     left, right = st.columns([6, 5], gap="medium")
     with left:
-        show(day_chart(day), key="day_chart", settings=settings)
+        show(day_chart(day), key="day_chart", settings=drafted)
     with right:
-        show(day_map(day), key="day_map", width=400, height=440, settings=settings)
+        show(day_map(day), key="day_map", width=400, height=440, settings=drafted)

@@ -12,17 +12,11 @@ EXACT = 0.9995
 
 
 def _box(model: MobilicityModel, mobilicity: int, part: str, place: str, label: str, **options: str) -> None:
-    study = state.project().mobilicities
-
     def write(typed: str) -> None:
-        # Both boxes can change in one rerun, so read the other afresh.
-        now = study.atlas(state.project().dataset, rank=model.rank, period=model.matrix.params.period)
-        now = now if now.factors is model.factors else model
-        parts = {"name": now.name(mobilicity), "note": now.note(mobilicity), part: typed}
-        study.set_name(model, mobilicity, **parts)
+        state.edit(lambda document: document.named(model, mobilicity, **{part: typed}))
 
     # A box belongs to one fit, so that text still being typed cannot land on another mobilicity.
-    key = f"{place}.{part}.{mobilicity}.{hash(model.settings)}"
+    key = f"{place}.{part}.{mobilicity}.{model.factors.fingerprint}"
     value = model.name(mobilicity) if part == "name" else model.note(mobilicity)
     controls.bound(st.text_input, label, key=key, value=value, write=write, autocomplete="off", **options)
 
@@ -58,6 +52,6 @@ def name_all(model: MobilicityModel) -> None:
 
 
 def absent(model: MobilicityModel) -> None:
-    if names := state.project().mobilicities.absent_names(model):
+    if names := model.absent(state.document().names):
         listed = "; ".join(f"{name.name or name.note} ({named_at(name)})" for name in names)
         text.aside(f"Kept, with no close match here: {listed}.")

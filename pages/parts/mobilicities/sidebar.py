@@ -1,92 +1,93 @@
 """What the Mobilicities, Rank and Trips pages share: the log, its trips and their settings."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from datetime import date
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from mobilens.core.compute.parallel import Progress
-from mobilens.core.data.dataset import Dataset, microseconds
+from mobilens.core.compute.recipe import Recipe
+from mobilens.core.data.dataset import Dataset
+from mobilens.core.mobilicities import recipes
 from mobilens.core.mobilicities.grid import has_times
 from mobilens.core.mobilicities.model import MobilicityModel
-from mobilens.core.mobilicities.study import MobilicitiesStudy
-from mobilens.core.mobilicities.trips import local_span
+from mobilens.core.mobilicities.params import (
+    FactorParams,
+    GridParams,
+    MatrixParams,
+    MobilicitySettings,
+    TripParams,
+)
+from mobilens.core.mobilicities.travel import Travel
+from mobilens.core.views.overview import overview_of
 
+from ..data.import_controls import need_data
 from ..session import state
-from ..widgets import controls, text
+from ..widgets import controls, progress, text
 
 STEADY_WAYPOINTS = 10
 
 
-def need_log(purpose: str) -> tuple[Dataset, MobilicitiesStudy]:
-    dataset = state.need_data("towers", f"{purpose}, from a tower log or GPS traces", has_times)
-    return dataset, state.project().mobilicities
+def need_log(purpose: str) -> tuple[Dataset, MobilicitySettings]:
+    dataset = need_data("towers", f"{purpose}, from a tower log or GPS traces", has_times)
+    settings = state.tab().settings_in_view = state.document().mobilicities
+    return dataset, settings
 
 
-@contextmanager
-def progress_bar(words: str) -> Iterator[Progress]:
-    slot = st.empty()
-
-    def advance(done: int, total: int) -> None:
-        slot.progress(done / total, words)
-
-    yield advance
-    slot.empty()
+def trips_for(dataset: Dataset, settings: MobilicitySettings) -> Travel:
+    label = "Finding trips (the first time on a computer also compiles the method)"
+    return progress.computed(label, recipes.trips(dataset, settings))
 
 
-def detect(study: MobilicitiesStudy, dataset: Dataset) -> None:
-    """Find the trips unless they are held."""
-    with progress_bar("Finding trips. The first run on a computer also compiles the method.") as advance:
-        if not study.has_trips:
-            advance(0, 1)
-            study.trips(dataset, advance)
+def model_for(dataset: Dataset, settings: MobilicitySettings) -> MobilicityModel:
+    trips_for(dataset, settings)
+    progress.computed("Finding the mobilicities", recipes.model(dataset, settings))
+    return state.project().model(dataset, settings)
 
 
-def warn_if_sparse(study: MobilicitiesStudy, model: MobilicityModel) -> None:
+def warn_if_sparse(model: MobilicityModel) -> None:
     if not model.sparse_warning:
         return
     thin = int((model.matrix.counts < STEADY_WAYPOINTS).sum())
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         text.caution(model.sparse_warning)
         if thin and len(model.matrix.people) - thin >= model.rank:
-            st.button(
+            controls.button(
                 f"Leave out the {thin:,} with under {STEADY_WAYPOINTS} waypoints",
-                on_click=partial(controls.change, study, "matrix_params", min_waypoints=STEADY_WAYPOINTS),
+                partial(state.set_params, MatrixParams, min_waypoints=STEADY_WAYPOINTS),
+                key="leave_out_thin",
             )
 
 
-def filters(study: MobilicitiesStudy, dataset: Dataset) -> None:
+def filters(dataset: Dataset) -> None:
     panel = st.expander("Filters and settings", key="mobilicities_filters", on_change="rerun")
     if not panel.open:
         return
     with panel:
-        controls.settings(study, "matrix_params", "period", "min_waypoints")
+        controls.settings(MatrixParams, "period", "min_waypoints")
         help = "Events outside these local hours are left out."
-        controls.span(study, "trip_params", "first_hour", "last_hour", label="Hours", help=help)
-        _dates(study, dataset)
-        controls.settings(study, "trip_params", "min_events")
+        controls.span(TripParams, "first_hour", "last_hour", label="Hours", help=help)
+        with st.container(), suppress(progress.Waiting):
+            _dates(dataset)
+        controls.settings(TripParams, "min_events")
         if dataset.kind == "events":
-            controls.settings(study, "matrix_params", "drop_indoor", "indoor_words", "metro_words")
+            controls.settings(MatrixParams, "drop_indoor", "indoor_words", "metro_words")
         else:
-            controls.settings(study, "grid_params")
-        controls.settings(study, "factor_params", "seed")
+            controls.settings(GridParams)
+        controls.settings(FactorParams, "seed")
 
 
-def _dates(study: MobilicitiesStudy, dataset: Dataset) -> None:
+def _dates(dataset: Dataset) -> None:
     """The data's own first and last dates stand for no limit."""
-    first, last = state.remembered(
-        "dates", lambda: local_span(microseconds(dataset.rows["time"]), dataset.timezone)
-    )
-    for name, end, held in zip(
-        ("first_date", "last_date"), (first, last), study.trip_params.dates, strict=True
-    ):
+    overview = progress.computed("Counting the rows", Recipe(overview_of, dataset))
+    first, last = (moment.date() for moment in overview.span(dataset.timezone))
+    params = state.document().mobilicities.trips
+    for name, end, held in zip(("first_date", "last_date"), (first, last), params.dates, strict=True):
 
         def write(day: date, name: str = name, end: date = end) -> None:
-            controls.change(study, "trip_params", **{name: "" if day == end else day.isoformat()})
+            state.set_params(TripParams, **{name: "" if day == end else day.isoformat()})
 
-        label, value = study.trip_params.specs()[name].label, min(max(held, first), last)
+        label, value = params.specs()[name].label, min(max(held, first), last)
         limits: dict[str, Any] = {"min_value": first, "max_value": last, "format": "YYYY-MM-DD"}
-        controls.bound(st.date_input, label, key=f"city.{name}", value=value, write=write, **limits)
+        controls.bound(st.date_input, label, key=f"TripParams.{name}", value=value, write=write, **limits)

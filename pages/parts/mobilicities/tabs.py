@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from mobilens.core.data.dataset import Dataset
+from mobilens.core.mobilicities import recipes
 from mobilens.core.mobilicities.model import MobilicityModel
 from mobilens.core.mobilicities.params import PERIODS
 from mobilens.core.mobilicities.profiles import activity_spaces, time_profiles
@@ -14,12 +15,12 @@ from mobilens.core.views.mobilicities.maps import combined_map
 from mobilens.core.views.mobilicities.panels import small_multiples
 from mobilens.core.views.mobilicities.ranks import periods_chart
 
-from ..centres.cohort_run import current_cohort
+from ..centres.cohort_run import cohort_for
 from ..session import state
 from ..widgets import controls, text
 from ..widgets.figures import show, wide
 from ..widgets.tabs import lazy_tabs
-from . import context, names
+from . import context, names, sidebar
 
 
 @dataclass
@@ -39,20 +40,19 @@ class MobilicityTabs:
             "Two periods": self.periods,
             "Activity centres": self.centres,
         }
-        lazy_tabs("mobilicities_tabs", views)
+        lazy_tabs(views)
 
     def _profiles(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        return state.remembered(("hours", self.model.settings), lambda: time_profiles(self.model))
+        return state.result(time_profiles, recipes.model(self.dataset, self.model.settings))
 
     def all_of_them(self) -> None:
-        key = ("panels", self.model.settings, tuple(self.model.labels), tuple(self.model.colours), wide())
-        show(state.remembered(key, lambda: small_multiples(self.model, wide())), key="small_multiples")
+        show(state.result(small_multiples, self.model, wide()), key="small_multiples")
 
     def one_of_them(self) -> None:
         assert self.chosen is not None
         left, right = st.columns(2, gap="medium")
         with left:
-            distinctive = state.visitor().scratch.get("distinctive", 0.0)
+            distinctive = state.selection().distinctive
             show(profiles.towers_chart(self.model, self.chosen, distinctive), key="top_towers")
         with right:
             for name, profile in zip(("hourly", "weekly"), self._profiles(), strict=True):
@@ -64,7 +64,7 @@ class MobilicityTabs:
         self.all_of_them()
 
     def people(self) -> None:
-        show(profiles.people_chart(self.model, state.project().privacy.min_people), key="people_heat")
+        show(profiles.people_chart(self.model, state.document().privacy.min_people), key="people_heat")
         if self.model.rank > 1:
             show(profiles.shared_chart(self.model), key="shared_people")
 
@@ -73,29 +73,27 @@ class MobilicityTabs:
             show(profiles.time_chart(self.model, profile), key=name)
 
     def periods(self) -> None:
-        study, models = state.project().mobilicities, []
-        for column, which, usual in zip(
-            st.columns(2), ("First", "Second"), ("morning", "evening"), strict=True
-        ):
+        columns, periods = st.columns(2), {}
+        for column, which in zip(columns, ("First", "Second"), strict=True):
             with column:
-                period = controls.choice(
+                periods[which] = controls.choice(
                     st.selectbox,
                     f"{which} period",
-                    key=f"period.{which}",
-                    default=usual,
+                    f"{which.lower()}_period",
                     options=list(PERIODS),
                     help="Morning ends at 11:00 and evening begins at 16:00. Matches share a colour.",
                 )
-            models.append((column, which, period))
-        fitted = [study.atlas(self.dataset, period=period) for _, _, period in models]
-        for (column, which, _), model in zip(models, fitted, strict=True):
+        fitted = [
+            sidebar.model_for(self.dataset, self.model.settings.at(period=each)) for each in periods.values()
+        ]
+        for column, which, model in zip(columns, periods, fitted, strict=True):
             with column:
                 show(
                     combined_map(model, scale=0.7),
                     key=f"period_map.{which}",
                     width=430,
                     height=360,
-                    settings=model.describe(),
+                    settings=model.settings,
                 )
                 if model.sparse_warning:
                     text.aside(model.sparse_warning)
@@ -103,7 +101,7 @@ class MobilicityTabs:
 
     def centres(self) -> None:
         text.aside("The activity centres, from this same log, of the people whom each mobilicity leads.")
-        if not (cohort := current_cohort(self.dataset)):
+        if not (cohort := cohort_for(self.dataset, state.document().centres)):
             return
         spaces = activity_spaces(self.model, cohort.people)
         if spaces.empty:

@@ -1,40 +1,49 @@
-"""The two things that the server needs of the browser: a cookie to know it by, and its window's size."""
+"""What the server needs of the browser: a cookie, its window's size, and word of its other tabs."""
+
+from pathlib import Path
 
 import streamlit as st
 
-SMALLEST = (1280, 720)
+from mobilens.core.workshop.storage.library import KEPT_DAYS
 
-SCRIPT = """
-export default function ({ data, setStateValue }) {
-  document.cookie = data.cookie + (location.protocol === "https:" ? "; Secure" : "")
-  let timer
-  const report = () => {
-    const size = [window.innerWidth, window.innerHeight]
-    if (size.some((pixels, axis) => Math.abs(pixels - data.size[axis]) > 40)) setStateValue("size", size)
-  }
-  const resized = () => { clearTimeout(timer); timer = setTimeout(report, 400) }
-  report()
-  window.addEventListener("resize", resized)
-  return () => window.removeEventListener("resize", resized)
+SMALLEST = (1280, 720)
+COOKIE = "mobilens_visitor"
+SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+
+CLICK_ONCE = """
+export default function ({ data }) {
+  const timer = setInterval(() => {
+    const button = document.querySelector(`.st-key-${data.key} button`)
+    if (!button || sessionStorage.getItem(data.key)) return
+    sessionStorage.setItem(data.key, "clicked")
+    button.click()
+  }, 50)
+  return () => clearInterval(timer)
 }
 """
 
 
-def _cookie_name() -> str:
-    return f"mobilens_{st.get_option('server.port')}"  # cookies ignore ports
-
-
-def token() -> str | None:
-    value = st.context.cookies.get(_cookie_name())
+def cookie() -> str | None:
+    value = st.context.cookies.get(COOKIE)
     return value if isinstance(value, str) else None
 
 
-def connect(visitor_token: str) -> None:
-    """A token in the address would travel with a shared link, and show on a projector."""
-    cookie = f"{_cookie_name()}={visitor_token}; path=/; SameSite=Strict"
+def connect(visitor_token: str, project: str) -> None:
+    """The cookie outlasts the browser and the server, so that a visitor finds their projects again."""
+    cookie = f"{COOKIE}={visitor_token}; path=/; max-age={KEPT_DAYS * 86_400}; SameSite=Strict"
     with st.container(key="unseen"):
-        link = st.components.v2.component("browser", js=SCRIPT)
-        link(key="browser", data={"cookie": cookie, "size": window_size()}, on_size_change=lambda: None)
+        st.components.v2.component("browser", js=SCRIPT)(
+            key="browser",
+            data={"cookie": cookie, "size": window_size(), "project": project},
+            on_size_change=lambda: None,
+            on_told_change=lambda: None,
+        )
+
+
+def click_once(key: str) -> None:
+    """Press the button with this key, as soon as it shows."""
+    with st.container(key=f"unseen_{key}"):
+        st.components.v2.component("click_once", js=CLICK_ONCE)(key=f"click_{key}", data={"key": key})
 
 
 def window_size() -> tuple[int, int]:

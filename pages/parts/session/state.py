@@ -1,102 +1,82 @@
-"""The visitor's project, and the only ways that it is replaced."""
+"""What a page's script reaches for: its tab, the open project, and the ways to change them."""
 
+import threading
 from collections.abc import Callable, Hashable
-from dataclasses import replace
-from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from mobilens.core.data.dataset import Dataset
-from mobilens.core.data.layers import ContextLayer
-from mobilens.core.workshop import archive
+from mobilens.core.compute.recipe import Recipe
+from mobilens.core.params import Params
+from mobilens.core.workshop.document import Document
 from mobilens.core.workshop.project import Project
-from mobilens.sample_data import SAMPLES
+from mobilens.core.workshop.selection import Selection
 
-from ..widgets import text
 from . import browser
-from .visitors import Visitor, visitor_for
+from .host import Visitor, host
+from .tab import Tab
 
 T = TypeVar("T")
 
-REMEMBERED = 48
+_thread = threading.local()  # a script's thread serves one tab
 
 
-def recognise_visitor() -> None:
-    known = st.session_state.get("visitor")
-    st.session_state["visitor"] = visitor_for(known.token if known else browser.token())
-    browser.connect(visitor().token)
+def widget_value(key: str) -> Any:
+    """For callbacks. A plain read lets the next click abort the callback, and what was typed is then lost."""
+    return st.session_state.to_dict()[key]
+
+
+def recognise_visitor() -> Tab:
+    known: Tab | None = st.session_state.get("tab")
+    visitor = host().visitor(
+        known.visitor.token if known else browser.cookie(), st.query_params.get("token", "")
+    )
+    _thread.tab = st.session_state["tab"] = known or Tab(visitor)
+    _thread.tab.visitor = visitor
+    return tab()
+
+
+def tab() -> Tab:
+    if not hasattr(_thread, "tab"):
+        _thread.tab = widget_value("tab")
+    return _thread.tab
 
 
 def visitor() -> Visitor:
-    return st.session_state["visitor"]
+    return tab().visitor
+
+
+def has_project() -> bool:
+    return tab().shown.workspace is not None
 
 
 def project() -> Project:
-    return visitor().project
+    """An empty one if none is open."""
+    return tab().workspace().project if has_project() else Project()
 
 
-def replace_project(new: Project, *, keep_old: bool = True) -> None:
-    """Names, notes and scenes are never lost to one click: a project that has any can be gone back to."""
-    current = visitor()
-    if job := current.scratch.get("cohort_job"):
-        job.cancelled.set()
-    if keep_old and current.project.has_work:
-        current.previous = current.project
-        st.toast("The project that was open is kept. Go back to it on the Workshop page.", duration="long")
-    # The street map was switched on for other data.
-    current.project, current.scratch, current.street_map = new, {}, False
+def document() -> Document:
+    return project().document
 
 
-def load(dataset: Dataset) -> None:
-    """Start on other data, or keep the work if this is the same file read with other options."""
-    old = project()
-    if old.dataset and old.dataset.name == dataset.name and old.dataset.people.equals(dataset.people):
-        replace_project(old.reread(dataset), keep_old=False)
-    else:
-        replace_project(Project(dataset=dataset))
+def selection() -> Selection:
+    return tab().shown.selection
 
 
-def open_project(path: Path) -> None:
-    replace_project(archive.open_project(path))
+def edit(change: Callable[[Document], Document]) -> None:
+    tab().edit(change)
 
 
-def open_sample(key: str) -> None:
-    from mobilens.core.ingest import read, read_layer, read_table
-
-    sample = SAMPLES[key]
-    dataset = read(*sample.files, towers=sample.towers, timezone=sample.timezone)
-    new = Project(
-        dataset=replace(dataset, name=sample.title, simulated=True),
-        layers=[ContextLayer(name, read_layer(path)) for name, path in sample.layers.items()],
-    )
-    new.centres.attributes = read_table(sample.attributes) if sample.attributes else None
-    replace_project(new)
+def set_params(kind: type[Params], **values: Any) -> None:
+    edit(lambda document: document.set(kind, **values))
 
 
-def need_data(sample: str, needs: str, suits: Callable[[Dataset], bool] = lambda _: True) -> Dataset:
-    """The loaded data if it suits the page. Otherwise say what the page `needs`, offer a sample and stop."""
-    dataset = project().dataset
-    if dataset is None or not suits(dataset):
-        text.finding(needs)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            label = "Open the simulated sample" + (" instead" if dataset else "")
-            st.button(label, type="primary", on_click=open_sample, args=(sample,))
-            st.page_link("pages/data.py", label="Or bring your own data")
-        st.stop()
-    return dataset
+def scoped(key: str) -> str:
+    """A widget's key, which keeps what was typed for one project from landing in another."""
+    workspace = tab().shown.workspace
+    return f"{key}.{workspace.opening}" if workspace else key
 
 
-def settings_in_view() -> str:
-    """The settings behind the figures of the open page, in words."""
-    return st.session_state.get("settings_in_view", "")
-
-
-def remembered(key: Hashable, compute: Callable[[], T]) -> T:
-    """`compute()`, kept until the data changes. The key holds every setting that the value depends on."""
-    memory: dict[Hashable, Any] = visitor().scratch.setdefault("remembered", {})
-    value = memory.pop(key) if key in memory else compute()
-    memory[key] = value
-    if len(memory) > REMEMBERED:
-        del memory[next(iter(memory))]
-    return value
+def result(function: Callable[..., T], *arguments: Hashable, **options: Hashable) -> T:
+    """A quick result, from the project's store. For slow ones, see `widgets/progress.py`."""
+    return project().results.get(Recipe(function, *arguments, **options))

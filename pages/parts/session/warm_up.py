@@ -8,10 +8,13 @@ import numpy as np
 import pandas as pd
 
 from mobilens.core.centres import fit_cohort
+from mobilens.core.compute.recipe import Recipe
 from mobilens.core.ingest import read
 from mobilens.core.mobilicities.params import FactorParams
-from mobilens.core.mobilicities.study import MobilicitiesStudy
+from mobilens.core.views.overview import overview_of
 from mobilens.core.views.render.bearings import gazetteer
+from mobilens.core.workshop.project import Project
+from mobilens.core.workshop.studies import MobilicitiesStudy
 
 
 def _made_up_day() -> pd.DataFrame:
@@ -23,7 +26,8 @@ def _made_up_day() -> pd.DataFrame:
 
 
 def first_map() -> None:
-    read(_made_up_day(), timezone="UTC")
+    day = read(_made_up_day(), timezone="UTC")
+    Project(day).results.get(Recipe(overview_of, day))
     gazetteer()
 
 

@@ -1,6 +1,8 @@
 """The frame round every map and chart: legend, bearings, text alternative, pinning and export."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -13,11 +15,11 @@ from mobilens.core.views.render.deck import to_deck
 from mobilens.core.views.render.legend import legend_html
 from mobilens.core.views.render.picture import to_png, to_svg
 from mobilens.core.views.render.viewport import Viewport
+from mobilens.core.workshop.items import MethodSettings, Scene
 from mobilens.core.workshop.privacy import holds_individuals
-from mobilens.core.workshop.scenes import Scene
 
 from ..session import browser, state
-from . import street_map, text
+from . import controls, street_map, text
 
 MAP_WIDTH, MAP_HEIGHT = 860, 470
 """The pixels that a full-width map is fitted to: what a 1280 × 720 screen has room for."""
@@ -31,13 +33,13 @@ def show(
     width: int = MAP_WIDTH,
     on_pick: Callable[[Any], None] | None = None,
     for_sharing: Callable[[], Figure] | None = None,
-    settings: str = "",
+    settings: MethodSettings | None = None,
 ) -> None:
     """Draw a figure. `height` and `width` are for maps; give one in a column its narrower `width`.
 
     `on_pick` gets the `key` of a clicked map row, or the fields of a chart's point selection.
     `for_sharing` makes the aggregated figure to pin in place of one with a mark for each person.
-    `settings` says what the figure was made with, where that is not the page's own settings.
+    `settings` are what the figure was made with, where those are not the page's own.
     """
     with st.container(gap="xsmall"):
         if isinstance(figure, Map):
@@ -54,8 +56,10 @@ def show(
                 st.html(drawn)
             else:
                 st.html(f'<p class="figure-title">{escape(figure.title)}</p>')
-            if st.button("Pin or save", type="tertiary", icon=":material/push_pin:", key=f"{key}.menu"):
-                _keep(figure, for_sharing, settings or state.settings_in_view())
+            keep = partial(_open_dialog, figure, for_sharing, settings or state.tab().settings_in_view)
+            controls.button(
+                "Pin or save", keep, key=f"{key}.menu", type="tertiary", icon=":material/push_pin:"
+            )
         if isinstance(figure, Chart):
             draw_chart(figure, key=key, on_pick=on_pick)
 
@@ -87,23 +91,30 @@ def draw_map(
 ) -> str:
     """Draw the map alone, and return its legend and credits as HTML."""
 
-    def picked() -> None:
-        for rows in st.session_state[key].selection.objects.values():
+    def picked(clicked: Any) -> None:
+        for rows in clicked.selection.objects.values():
             if on_pick and rows and rows[0].get("k"):
                 on_pick(rows[0]["k"].removeprefix("\u200b"))
 
     style_url = street_map.style_url() if figure.located else None
     viewport = Viewport.fitting(figure.bounds, round(size[0] / magnify), round(size[1] / magnify))
-    figure = with_bearings(figure, viewport, state.project().layers, street_map=bool(style_url))
+    figure = with_bearings(figure, viewport, state.document().layers, street_map=bool(style_url))
     deck = to_deck(figure, viewport, style_url, magnify)
-    st.pydeck_chart(deck, key=key, height=size[1], alt=figure.alt, on_select=picked if on_pick else "ignore")
+    key = state.scoped(key)
+    st.pydeck_chart(
+        deck,
+        key=key,
+        height=size[1],
+        alt=figure.alt,
+        on_select=controls.on_change(key, picked) if on_pick else "ignore",
+    )
     credits = [provenance, TOWNS_CREDIT if figure.located and not style_url else ""]
     return f'{legend_html(figure)}<p class="credit">{" ".join(credits)}</p>'
 
 
 def draw_chart(figure: Chart, *, key: str, on_pick: Callable[[Any], None] | None = None) -> None:
-    def picked() -> None:
-        for rows in st.session_state[key].selection.values():
+    def picked(clicked: Any) -> None:
+        for rows in clicked.selection.values():
             if on_pick and isinstance(rows, list) and rows:
                 on_pick(rows[0])
 
@@ -115,26 +126,62 @@ def draw_chart(figure: Chart, *, key: str, on_pick: Callable[[Any], None] | None
     if sum(map(len, figure.tables.values())) > 1000:  # an SVG element for each mark is slow to replace
         spec["usermeta"] = {"embedOptions": {"renderer": "canvas"}}
     width: Any = "stretch" if is_single_view(spec) else "content"
+    key = state.scoped(key)
     st.vega_lite_chart(
-        spec=spec, key=key, width=width, alt=figure.alt, on_select=picked if on_pick else "ignore"
+        spec=spec,
+        key=key,
+        width=width,
+        alt=figure.alt,
+        on_select=controls.on_change(key, picked) if on_pick else "ignore",
     )
 
 
-@st.dialog("Pin or save")
-def _keep(figure: Figure, for_sharing: Callable[[], Figure] | None, settings: str) -> None:
-    project = state.project()
-    with st.form("pin", border=False):
-        title, caption = st.text_input("Scene title", placeholder=figure.title), st.text_input("Caption")
-        if st.form_submit_button("Pin as a scene", type="primary"):
-            pinned = for_sharing() if for_sharing else figure
-            project.scenes.append(
-                Scene(title=title or pinned.title, caption=caption, figure=pinned, settings=settings)
+def _open_dialog(
+    figure: Figure, for_sharing: Callable[[], Figure] | None, settings: MethodSettings | None
+) -> None:
+    """The tab holds the dialog, so that it stays open through a rerun."""
+    tab, dataset = state.tab(), state.project().dataset
+    scene = Scene(
+        title=figure.title,
+        figure=figure,
+        settings=settings or "",
+        page=tab.page,
+        selection=state.selection(),
+        data=dataset.fingerprint if dataset else "",
+    )
+    tab.shown.dialog = partial(_keep, scene, for_sharing)
+
+
+def _close_dialog() -> None:
+    state.tab().shown.dialog = None
+
+
+@st.dialog("Pin or save", on_dismiss=_close_dialog)
+def _keep(scene: Scene, for_sharing: Callable[[], Figure] | None) -> None:
+    project, figure, tab = state.project(), scene.figure, state.tab()
+    if tab.shown.dialog is None or tab.shown.workspace is not tab.visitor.workspace:
+        st.rerun()
+
+    def pin() -> None:
+        """The scene has its id already, so a second click pins nothing more."""
+        pinned = for_sharing() if for_sharing else figure
+        title, caption = (state.widget_value(f"{part}.{scene.id}") for part in ("pin_title", "pin_caption"))
+        state.edit(
+            lambda document: document.put(
+                replace(scene, title=title or pinned.title, caption=caption, figure=pinned)
             )
-            st.toast(f"Pinned as scene {len(project.scenes)}. Find it on the Workshop page.")
-            st.rerun()
+        )
+        tab.toasts.append(f"Pinned as scene {len(project.document.scenes)}. Find it on the Workshop page.")
+        _close_dialog()
+
+    if project.dataset:
+        with st.form(f"pin.{scene.id}", border=False):
+            st.text_input("Scene title", placeholder=figure.title, key=f"pin_title.{scene.id}")
+            st.text_input("Caption", key=f"pin_caption.{scene.id}")
+            st.form_submit_button("Pin as a scene", type="primary", on_click=tab.action(pin))
     if figure.person is not None:
         text.aside("The scene shows this person under a pseudonym, in relative positions.")
-    personal = holds_individuals(figure, project.privacy.min_people)
+    personal = holds_individuals(figure, project.document.privacy.min_people)
     save_buttons(
         figure, "picture", f"{project.provenance} {'Holds individual data.' * personal}", personal=personal
     )
@@ -147,7 +194,7 @@ def _keep(figure: Figure, for_sharing: Callable[[], Figure] | None, settings: st
 
 def save_buttons(figure: Figure, key: str, footnote: str, *, personal: bool) -> None:
     # The builders run later, outside the page, so they are given all that they need now.
-    drawing = figure, list(state.project().layers), footnote
+    drawing = figure, state.document().layers, footnote
     name = f"mobilens-{'map' if isinstance(figure, Map) else 'chart'}{'-individual-data' if personal else ''}"
     with st.container(horizontal=True):
         st.download_button(

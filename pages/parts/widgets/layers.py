@@ -1,16 +1,18 @@
 """The foot of the sidebar: what lies under every map."""
 
-from dataclasses import replace
+from functools import partial, reduce
+from pathlib import Path
 
 import streamlit as st
 
 from mobilens.core.data.layers import ContextLayer
 from mobilens.core.errors import MobilensError
 from mobilens.core.ingest import dropped_note, read_layer
+from mobilens.core.workshop.document import Document
 
 from ..session import state
-from ..session.uploads import saved
-from . import controls, street_map, text
+from ..session.tab import Notice
+from . import controls, street_map, text, uploads
 
 
 def map_options() -> None:
@@ -18,50 +20,45 @@ def map_options() -> None:
     panel = st.expander("Context layers", key="context_layers", on_change="rerun")
     if panel.open:
         with panel:
-            _layer_list()
+            for layer in state.document().layers:
+                _listed(layer)
             uploader("sidebar")
             street_map.style_box()
 
 
-def _layer_list() -> None:
-    layers = state.project().layers
-    for number, layer in enumerate(layers):
-        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            controls.bound(
-                st.checkbox,
-                text.literal(layer.name),
-                key=f"layer.{number}",
-                value=layer.drawn,
-                write=lambda drawn, at=number: layers.__setitem__(at, replace(layers[at], drawn=drawn)),  # type: ignore[misc]
-                width="stretch",
-            )
-            st.button(
-                "Remove",
-                key=f"layer.{number}.remove",
-                type="tertiary",
-                on_click=layers.__delitem__,
-                args=(number,),
-            )
+def _listed(layer: ContextLayer) -> None:
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        controls.bound(
+            st.checkbox,
+            text.literal(layer.name),
+            key=f"layer.{layer.id}",
+            value=layer.drawn,
+            write=lambda drawn: state.edit(
+                lambda document: document.change(ContextLayer, layer.id, drawn=drawn)
+            ),
+            width="stretch",
+        )
+        remove = partial(state.edit, lambda document: document.remove(ContextLayer, layer.id))
+        controls.button("Remove", remove, key=f"remove_layer.{layer.id}", type="tertiary")
+
+
+def add(*layers: ContextLayer) -> None:
+    state.edit(lambda document: reduce(Document.put, layers, document))
 
 
 def uploader(place: str, label: str = "Add lines, points or zones") -> None:
-    """Adds each uploaded file to `project.layers`, in place of any layer of the same name."""
-    key = f"layer_upload.{place}.{st.session_state.get('layer_uploads', 0)}"
+    """Adds each uploaded file as a layer, in place of any of the same name."""
 
-    def add() -> None:
-        project = state.project()
-        for upload in st.session_state[key]:
+    def take(paths: tuple[Path, ...], _: object) -> None:
+        notes = []
+        for path in paths:
             try:
-                with saved([upload]) as (path,):
-                    layer = ContextLayer(path.stem.replace("_", " "), read_layer(path))
-                project.layers[:] = [*(each for each in project.layers if each.name != layer.name), layer]
-                if note := dropped_note(layer.features):
-                    st.toast(text.literal(note), duration="infinite")
+                add(layer := ContextLayer(path.stem.replace("_", " "), read_layer(path)))
+                notes.append(dropped_note(layer.features))
             except MobilensError as error:
-                st.session_state["layer_problem"] = str(error)
-        st.session_state["layer_uploads"] = st.session_state.get("layer_uploads", 0) + 1
+                notes.append(str(error))
+        if any(notes):
+            state.tab().notice = Notice(" ".join(notes), warning=True)
 
     help = "GeoJSON, GeoPackage, a zipped shapefile, KML, or a table with latitude and longitude."
-    st.file_uploader(label, key=key, accept_multiple_files=True, on_change=add, help=help)
-    if problem := st.session_state.pop("layer_problem", None):
-        text.problem(problem)
+    uploads.uploader(label, f"layers.{place}", take, accept_multiple_files=True, help=help)

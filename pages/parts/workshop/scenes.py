@@ -1,102 +1,97 @@
-"""Ordering and captioning scenes, and recording what the room decided."""
+"""Ordering and captioning scenes, and going back to where one was pinned."""
 
-from collections.abc import Hashable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import cycle
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.errors import MobilensError
 from mobilens.core.views.figure import Map
 from mobilens.core.views.render.picture import to_svg
-from mobilens.core.workshop.slides import Slide, default_scenes, slides
+from mobilens.core.workshop.document import Document
+from mobilens.core.workshop.items import Scene, new_id
+from mobilens.core.workshop.slides import Slide, default_scenes, shows_mobilicities, slides
 
-from ..centres.cohort_run import current_cohort
+from ..centres.cohort_run import cohort_for, last_cohort
 from ..mobilicities import sidebar
+from ..navigation import PAGES
 from ..session import state
-from ..widgets import controls, text
+from ..widgets import controls, progress, text
 from ..widgets.figures import save_buttons
 
 
-def has_figures(dataset: Dataset) -> bool:
-    """Whether there is anything to present. With no scene pinned, runs the method that suits the data."""
-    project = state.project()
-    study, centres = project.mobilicities, project.centres
-    if project.scenes:
-        return True
-    if study.fits or (dataset.kind == "events" and not centres.last_cohort):
-        sidebar.detect(study, dataset)
-        with suppress(MobilensError):
-            study.atlas(dataset)
-            if not centres.last_cohort:
-                return True
-    return bool(current_cohort(dataset) or centres.last_cohort)
+def current_slides(dataset: Dataset) -> tuple[Document, list[Slide]]:
+    """The document, and its slides. With no scene pinned, first runs the method that suits the data."""
+    project, fitted = state.project(), False
+    if not (document := project.document).scenes:
+        if shows_mobilicities(dataset, document):
+            with suppress(MobilensError):  # a log too thin to factorise still has centres
+                fitted = bool(sidebar.model_for(dataset, document.mobilicities))
+        run = document.cohort_run
+        if (
+            (run or not fitted)
+            and not last_cohort(dataset)
+            and not cohort_for(dataset, run.settings if run else document.centres)
+        ):
+            raise progress.Waiting
+    document = project.document
+    key = (slides, dataset.fingerprint, document)
+    return document, progress.needed("Making the slides", key, partial(slides, project, document))
 
 
-def current_slides() -> list[Slide]:
-    project = state.project()
-    centres, mobilicities = project.centres, project.mobilicities
-    results: tuple[Hashable, ...] = (
-        centres.last_cohort,
-        centres.settings,
-        id(centres.attributes),
-        centres.within,
-        *centres.edges.items(),
-    )
-    results += (
-        mobilicities.describe(),
-        bool(mobilicities.fits),
-        mobilicities.last_survey,
-        *mobilicities.names,
-    )
-    key = ("slides", project.privacy, *project.layers, *(project.scenes or results))
-    return state.remembered(key, lambda: slides(project))
-
-
-def scenes() -> None:
-    project = state.project()
-    if not project.scenes:
-        if st.button("Pin them, to caption and reorder"):
-            project.scenes.extend(default_scenes(project))
-            st.rerun()
-        for slide, column in zip(current_slides(), cycle(st.columns(3))):
+def scenes(document: Document, deck: list[Slide]) -> None:
+    if not document.scenes:
+        controls.button(
+            "Pin them, to caption and reorder", partial(_pin_defaults, document), key="pin_defaults"
+        )
+        for slide, column in zip(deck, cycle(st.columns(3))):
             with column:
-                _thumbnail(slide)
+                _thumbnail(slide, document)
         return
-    for at, slide in enumerate(current_slides()):
-        with st.container(border=True):
+    for at, (scene, slide) in enumerate(zip(document.scenes, deck, strict=True)):
+        with st.container(border=True, key=f"scene_{scene.id}"):
             picture, words = st.columns([2, 3], gap="medium")
             with picture:
-                _thumbnail(slide)
+                _thumbnail(slide, document)
             with words:
-                _editor(at, slide)
+                _editor(scene, slide, at, len(deck))
 
 
-def _thumbnail(slide: Slide) -> None:
-    svg = state.remembered(
-        ("thumbnail", slide), lambda: to_svg(slide.figure, state.project().layers, slide.footnote)
-    )
-    st.image(svg, alt=slide.figure.alt, width="stretch")
+def _pin_defaults(shown: Document) -> None:
+    project = state.project()
+    pinned = [
+        replace(each, id=new_id(), data=project.data().fingerprint) for each in default_scenes(project, shown)
+    ]
+    state.edit(lambda document: replace(document, scenes=document.scenes or tuple(pinned)))
 
 
-def _editor(at: int, slide: Slide) -> None:
-    pinned = state.project().scenes
-    scene = pinned[at]
+def _thumbnail(slide: Slide, document: Document) -> None:
+    try:
+        st.image(
+            state.result(to_svg, slide.figure, document.layers, slide.footnote),
+            alt=slide.figure.alt,
+            width="stretch",
+        )
+    except MobilensError as error:
+        text.aside(str(error))
 
+
+def _editor(scene: Scene, slide: Slide, at: int, count: int) -> None:
     def field(widget: Any, label: str, name: str, **options: Any) -> None:
         def write(value: Any) -> None:
-            pinned[at] = replace(pinned[at], **{name: value})
+            state.edit(lambda document: document.change(Scene, scene.id, **{name: value}))
 
         controls.bound(
-            widget, label, key=f"scene.{at}.{name}", value=getattr(scene, name), write=write, **options
+            widget, label, key=f"scene.{scene.id}.{name}", value=getattr(scene, name), write=write, **options
         )
 
-    def move(to: int) -> None:
-        pinned.insert(to, pinned.pop(at))
+    def button(label: str, change: Callable[[Document], Document], **options: Any) -> None:
+        controls.button(label, partial(state.edit, change), key=f"scene.{scene.id}.{label}", **options)
 
     field(st.text_input, f"Title of scene {at + 1}", "title")
     field(st.text_input, "Caption", "caption")
@@ -109,42 +104,20 @@ def _editor(at: int, slide: Slide) -> None:
         )
     text.aside(slide.footnote)
     with st.container(horizontal=True):
-        st.button("Earlier", key=f"scene.{at}.up", disabled=at == 0, on_click=move, args=(at - 1,))
-        st.button(
-            "Later", key=f"scene.{at}.down", disabled=at == len(pinned) - 1, on_click=move, args=(at + 1,)
-        )
-        st.button("Remove", key=f"scene.{at}.remove", on_click=pinned.__delitem__, args=(at,))
-        save_buttons(slide.figure, f"scene.{at}", slide.footnote, personal=scene.figure.person is not None)
-
-
-def decisions() -> None:
-    project = state.project()
-    tried = {f"{each.method}: {each.settings}": each for each in project.decisions}
-    if not tried:
-        text.aside("Every setting that you try on the other pages is listed here.")
-        return
-    current = [f"Mobilicities: {project.mobilicities.describe()}", f"Centres: {project.centres.describe()}"]
-    options = sorted(tried, key=lambda name: name not in current)
-
-    def record() -> None:
-        chosen = tried[st.session_state["decision"]]
-        project.log(
-            chosen.method, chosen.settings, st.session_state["decision_reason"].strip() or "No reason given"
+        button("Earlier", lambda document: document.move(Scene, scene.id, -1), disabled=at == 0)
+        button("Later", lambda document: document.move(Scene, scene.id, 1), disabled=at == count - 1)
+        button("Remove", lambda document: document.remove(Scene, scene.id))
+        if scene.page in PAGES:
+            help = "Go back to its page, with the settings that it was pinned with."
+            controls.button("Reopen", partial(_reopen, scene), key=f"scene.{scene.id}.reopen", help=help)
+        save_buttons(
+            slide.figure, f"scene.{scene.id}", slide.footnote, personal=scene.figure.person is not None
         )
 
-    with (
-        st.form("decide", clear_on_submit=True, border=False),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
-        st.selectbox("The room chose", options, key="decision")
-        st.text_input("Because", key="decision_reason")
-        st.form_submit_button("Record", type="primary", on_click=record)
-    rows = [
-        (each.time[:16].replace("T", " "), each.method, each.settings, each.reason)
-        for each in reversed(project.decisions)
-    ]
-    st.dataframe(
-        pd.DataFrame(rows, columns=["When", "Method", "Settings", "Chosen because"]),
-        hide_index=True,
-        alt="The decision log",
-    )
+
+def _reopen(scene: Scene) -> None:
+    tab, settings = state.tab(), scene.settings
+    if not isinstance(settings, str):
+        state.edit(lambda document: document.with_settings(settings))
+    tab.select(**vars(scene.selection))
+    tab.wanted_page = scene.page

@@ -1,0 +1,139 @@
+"""The one place where results are held. Any thread may use it, and any result may be dropped."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from .memory import blocks_of, size_of
+from .parallel import Progress, unwatched
+from .recipe import Recipe
+
+T = TypeVar("T")
+
+LIMIT_BYTES = 500_000_000
+ENTRY_BYTES = 2_000
+"""What a key and the small objects round a result come to."""
+GIVEN_SECONDS = 60.0
+"""The worth of a result that was not computed here, such as one from a project file."""
+
+
+@dataclass
+class _Entry:
+    key: Hashable
+    value: Any
+    seconds: float
+    worth: float = 0
+    blocks: dict[int, Any] = field(default_factory=dict)
+
+
+class Store:
+    """Results by recipe, within `limit` bytes; only the newest and what it was made from may exceed that.
+
+    The one to drop is the cheapest to make again, ageing as in GreedyDual (Young 1994), so that an
+    afternoon of figures does not push out a cohort that took minutes.
+    """
+
+    def __init__(self, limit: int = LIMIT_BYTES) -> None:
+        self.limit = limit
+        self.on_result: Callable[[Any], None] = lambda _: None
+        self._lock = threading.Condition()
+        self._entries: dict[Hashable, _Entry] = {}
+        self._making: set[Hashable] = set()
+        self._used: set[Hashable] = set()
+        self._holders: Counter[int] = Counter()
+        self._sizes: dict[int, int] = {}
+        self._block_bytes, self._floor = 0, 0.0
+
+    @property
+    def bytes(self) -> int:
+        return self._block_bytes + ENTRY_BYTES * len(self._entries)
+
+    def get(self, recipe: Recipe[T], progress: Progress = unwatched) -> T:
+        """The result, computed unless it is held. Of two threads that want it, one computes."""
+        while True:
+            with self._lock:
+                if entry := self._use(recipe.key):
+                    return entry.value
+                if recipe.key not in self._making:
+                    self._making.add(recipe.key)
+                    break
+                self._lock.wait(0.1)
+            progress(0)
+        try:
+            return self._make(recipe, progress)
+        finally:
+            with self._lock:
+                self._making.remove(recipe.key)
+                self._lock.notify_all()
+
+    def peek(self, recipe: Recipe[T]) -> T | None:
+        """The result if it is held."""
+        with self._lock:
+            entry = self._use(recipe.key)
+        return entry.value if entry else None
+
+    def put(self, recipe: Recipe[T], value: T, seconds: float = GIVEN_SECONDS) -> None:
+        with self._lock:
+            if recipe.key in self._entries:
+                return
+            self._entries[recipe.key] = _Entry(recipe.key, value, seconds)
+            self._use(recipe.key)
+            # Results grow as their cached properties are read.
+            for key in self._used & self._entries.keys():
+                self._hold(self._entries[key], blocks_of((key, self._entries[key].value)))
+            self._used = {recipe.key}
+            if self.bytes > self.limit:
+                self._shrink(recipe.keys())
+        self.on_result(value)
+
+    def values(self) -> list[Any]:
+        with self._lock:
+            return [entry.value for entry in self._entries.values()]
+
+    def clear(self) -> None:
+        with self._lock:
+            while self._entries:
+                self._hold(self._entries.popitem()[1], {})
+            self._used.clear()
+
+    def _make(self, recipe: Recipe[T], progress: Progress) -> T:
+        def made(argument: Any) -> Any:
+            return self.get(argument, progress) if isinstance(argument, Recipe) else argument
+
+        arguments = [made(each) for each in recipe.arguments]
+        options = {name: made(each) for name, each in recipe.options.items()}
+        if recipe.reports_progress:
+            options["progress"] = progress
+        started = time.perf_counter()
+        value = recipe.function(*arguments, **options)
+        self.put(recipe, value, time.perf_counter() - started)
+        return value
+
+    def _use(self, key: Hashable) -> _Entry | None:
+        if entry := self._entries.get(key):
+            entry.worth = self._floor + entry.seconds
+            self._used.add(entry.key)
+        return entry
+
+    def _shrink(self, needed: set[Hashable]) -> None:
+        for entry in sorted(self._entries.values(), key=lambda each: each.worth):
+            if self.bytes > self.limit and entry.key not in needed:
+                self._floor = max(self._floor, entry.worth)
+                self._hold(self._entries.pop(entry.key), {})
+
+    def _hold(self, entry: _Entry, blocks: dict[int, Any]) -> None:
+        """A block counts once, for as long as any entry holds it."""
+        for identity in blocks.keys() - entry.blocks.keys():
+            self._holders[identity] += 1
+            if identity not in self._sizes:
+                self._sizes[identity] = size_of(blocks[identity])
+                self._block_bytes += self._sizes[identity]
+        for identity in entry.blocks.keys() - blocks.keys():
+            self._holders[identity] -= 1
+            if not self._holders[identity]:
+                del self._holders[identity]
+                self._block_bytes -= self._sizes.pop(identity)
+        entry.blocks = blocks

@@ -1,0 +1,141 @@
+"""What people typed and chose. A document never changes: each edit makes a new one."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from ..centres import Settings
+from ..data.layers import ContextLayer
+from ..errors import MobilensError
+from ..mobilicities.matching import Name, Palette, footprint, match_names
+from ..mobilicities.model import MobilicityModel
+from ..mobilicities.params import MobilicitySettings
+from ..params import Params
+from .items import COLLECTIONS, Attributes, ChosenK, Decision, Item, MethodSettings, Scene, method_of, new_id
+from .privacy import PrivacyParams
+from .selection import Selection
+
+K = TypeVar("K", bound=Item)
+
+
+@dataclass(frozen=True)
+class CohortRun:
+    settings: Settings
+    validated: bool = False
+
+
+@dataclass(frozen=True)
+class SurveyRun:
+    settings: MobilicitySettings
+    low: int
+    high: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Loss:
+    """An item as it was before an edit removed it, or overwrote its `fields`."""
+
+    id: str = field(default_factory=new_id)
+    item: Item
+    position: int
+    fields: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Document:
+    title: str = "Mobilens report"
+    centres: Settings = field(default_factory=Settings)
+    mobilicities: MobilicitySettings = field(default_factory=MobilicitySettings)
+    privacy: PrivacyParams = field(default_factory=PrivacyParams)
+
+    layers: tuple[ContextLayer, ...] = ()
+    attribute_tables: tuple[Attributes, ...] = ()
+    chosen_k: tuple[ChosenK, ...] = ()
+    names: tuple[Name, ...] = ()
+    scenes: tuple[Scene, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+
+    # What was asked for, so that a report is the same whichever results happen to be held.
+    cohort_run: CohortRun | None = None
+    survey_run: SurveyRun | None = None
+    uses_mobilicities: bool = False
+
+    palette: Palette = field(default_factory=Palette)
+    selection: Selection = field(default_factory=Selection)
+    losses: tuple[Loss, ...] = ()
+    """What can be undone, the latest last."""
+
+    @property
+    def attributes(self) -> Attributes | None:
+        return self.find(Attributes, Attributes.id)
+
+    def items(self, kind: type[K]) -> tuple[K, ...]:
+        return getattr(self, COLLECTIONS[kind])
+
+    def find(self, kind: type[K], id: str) -> K | None:
+        return next((item for item in self.items(kind) if item.id == id), None)
+
+    def put(self, item: Item, position: int | None = None) -> "Document":
+        """With the item in place of any of its id: at `position`, or where that one was, or else last."""
+        items = self.items(type(item))
+        others = [each for each in items if each.id != item.id]
+        if position is None:
+            position = next((at for at, each in enumerate(items) if each.id == item.id), len(items))
+        return self._with(type(item), [*others[:position], item, *others[position:]])
+
+    def remove(self, kind: type[Item], id: str) -> "Document":
+        return self._with(kind, [item for item in self.items(kind) if item.id != id])
+
+    def change(self, kind: type[Item], id: str, /, **values: Any) -> "Document":
+        return self.put(replace(self._needed(kind, id), **values))
+
+    def move(self, kind: type[Item], id: str, steps: int) -> "Document":
+        item = self._needed(kind, id)
+        return self.put(item, max(self.items(kind).index(item) + steps, 0))
+
+    def _needed(self, kind: type[K], id: str) -> K:
+        if (item := self.find(kind, id)) is None:
+            raise MobilensError("That has been removed, perhaps in another tab. Undo brings it back.")
+        return item
+
+    def _with(self, kind: type[Item], items: list[Item]) -> "Document":
+        changed: dict[str, Any] = {COLLECTIONS[kind]: tuple(items)}
+        return replace(self, **changed)
+
+    def params(self, kind: type[Params]) -> Params:
+        """The one group of settings of that class."""
+        groups = (self.privacy, *vars(self.centres).values(), *vars(self.mobilicities).values())
+        return next(group for group in groups if type(group) is kind)
+
+    def set(self, kind: type[Params], /, **values: Any) -> "Document":
+        """With some settings of one group changed, as in `set(CentreParams, trim=0.8)`."""
+
+        def updated(owner: Any) -> Any:
+            own = {
+                name: replace(group, **values) for name, group in vars(owner).items() if type(group) is kind
+            }
+            return replace(owner, **own) if own else owner
+
+        return replace(updated(self), centres=updated(self.centres), mobilicities=updated(self.mobilicities))
+
+    def with_settings(self, settings: MethodSettings) -> "Document":
+        if isinstance(settings, Settings):
+            return replace(self, centres=settings)
+        return replace(self, mobilicities=settings)
+
+    def tried(self, settings: MethodSettings) -> "Document":
+        """With the settings in the decision log, once."""
+        if any(decision.settings == settings for decision in self.decisions):
+            return self
+        return self.put(Decision(method=method_of(settings), settings=settings))
+
+    def named(self, model: MobilicityModel, mobilicity: int, **typed: str) -> "Document":
+        """With a `name` or a `note` for a mobilicity. They stay tied to the towers first given them."""
+        towers = model.travel.tower_ids
+        if known := match_names(towers, model.weights, self.names).get(mobilicity):
+            name = known[0]
+        else:
+            shape = footprint(towers, model.weights[mobilicity])
+            name = Name(id=new_id(), rank=model.rank, period=model.matrix.params.period, footprint=shape)
+        stripped: dict[str, Any] = {part: words.strip() for part, words in typed.items()}
+        name = replace(name, **stripped)
+        return self.put(name) if name.name or name.note else self.remove(Name, name.id)

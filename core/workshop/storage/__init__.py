@@ -1,0 +1,1 @@
+"""Projects on disk: the .mobilens file, and the autosaved folder that has the same layout."""
