@@ -39,6 +39,10 @@ class Result:
 HEADER = "| work | seconds | peak MB | peer: seconds | peer ÷ ours | note |\n|---|--:|--:|---|--:|---|"
 
 
+def peak_mb(process: int | str = "self") -> float:
+    return int(Path(f"/proc/{process}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+
+
 def timed(work: Callable[[], Any], repeats: int = 1) -> Timing:
     """The quickest of some runs, with this process's peak memory meanwhile (Linux). Compile kernels first."""
     runs = []
@@ -47,8 +51,7 @@ def timed(work: Callable[[], Any], repeats: int = 1) -> Timing:
         wall, cpu = time.perf_counter(), time.process_time()
         work()
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-        peak_kb = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
-        runs.append(Timing(wall, cpu, int(peak_kb) / 1024))
+        runs.append(Timing(wall, cpu, peak_mb()))
     return min(runs, key=lambda run: run.seconds)
 
 

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import NMF
 
+from mobilens.core import Project
 from mobilens.core.data.columns import instants
 from mobilens.core.data.dataset import Dataset
-from mobilens.core.mobilicities import context
+from mobilens.core.mobilicities import context, recipes
 from mobilens.core.mobilicities.factors import factorise
-from mobilens.core.mobilicities.matrix import waypoints_matrix
+from mobilens.core.mobilicities.matrix import Matrix, waypoints_matrix
 from mobilens.core.mobilicities.params import FactorParams
 from mobilens.core.mobilicities.profiles import time_profiles
 from mobilens.core.mobilicities.travel import merge_travel
@@ -30,21 +31,20 @@ PEOPLE = {"small": 3_000, "medium": 20_000, "paper": 95_000}
 RANKS = (8, 12, 16, 20)
 
 
-def _detected(city: City, people: int) -> tuple[MobilicitiesStudy, Result]:
+def _detected(city: City, people: int) -> tuple[Project, Result]:
+    """The log is too large to keep, so the project has a piece of it, and the trips of the whole."""
     parts, timings = [], []
     for log in simulate_log_chunks(city, people, 15):
         timings.append(timed(lambda log=log: parts.append(detect_trips(dataset_of(city, log)))))
-    travel = merge_travel(parts)
+    travel, project = merge_travel(parts), Project(dataset_of(city, log))
+    project.results.put(recipes.trips(project.dataset, project.document.mobilicities), travel)
     total = Timing(sum(each.seconds for each in timings), sum(each.cpu_seconds for each in timings))
     events = travel.people["events"].sum()
     work = f"Trips from {events:,} events at {len(city.towers):,} towers"
-    return MobilicitiesStudy(travel=travel), Result(
-        work, total, note=f"{events / total.seconds / 1e6:.0f} million a second"
-    )
+    return project, Result(work, total, note=f"{events / total.seconds / 1e6:.0f} million a second")
 
 
-def _factorised(study: MobilicitiesStudy) -> Iterator[Result]:
-    matrix = study.matrix(None)
+def _factorised(matrix: Matrix) -> Iterator[Result]:
     shares = matrix.shares.astype(float)
     for rank in RANKS:
         fit, peer = partial(factorise, matrix, FactorParams(rank=rank)), NMF(rank, random_state=0)
@@ -55,15 +55,15 @@ def _factorised(study: MobilicitiesStudy) -> Iterator[Result]:
         yield Result(work, timed(fit, 2), "scikit-learn's defaults", theirs, f"error {excess:+.3%}")
 
 
-def _read(city: City, study: MobilicitiesStudy) -> Iterator[Result]:
+def _figures(city: City, project: Project) -> Iterator[Result]:
     def draw() -> None:
-        model = study.atlas(None, rank=12)
+        model = project.mobilicities.atlas(project.dataset, rank=12)
         combined_map(model), small_multiples(model)
 
     towers, layers = f"{len(city.towers):,} towers", city.layers()
     yield Result(f"A new rank, 12, to figures, {towers}", timed(draw))
     yield Result(f"A seen rank to figures, {towers}", timed(draw, 3))
-    model = study.atlas(None, rank=12)
+    model = project.mobilicities.atlas(project.dataset, rank=12)
     yield Result(
         f"Labels and associations, {towers}",
         timed(lambda: context.associations(model, context.label_towers(model.towers, layers))),
@@ -89,14 +89,18 @@ def run(size: Size) -> Iterator[Result]:
     people, city = PEOPLE[size], simulate_city(towers=990)
     warm = MobilicitiesStudy().atlas(dataset_of(city, simulate_log(city, 100, 3)))
     small_multiples(warm), time_profiles(warm)
-    study, detection = _detected(city, people)
+    project, detection = _detected(city, people)
     yield detection
-    yield Result("Waypoints matrix", timed(lambda: waypoints_matrix(study.travel)))
-    yield from _factorised(study)
-    yield Result("Survey of ranks 2 to 16", timed(lambda: study.run_survey(None, 2, 16)))
-    yield from _read(city, study)
-    yield Result("Hourly and weekday profiles", timed(lambda: time_profiles(study.atlas(None, rank=12))))
-    yield Result(f"Flows of {len(study.travel.trips):,} trips", timed(lambda: flows(study.travel)))
+    study, travel = project.mobilicities, project.mobilicities.trips(project.dataset)
+    yield Result("Waypoints matrix", timed(lambda: waypoints_matrix(travel)))
+    yield from _factorised(project.results.get(recipes.matrix(project.dataset, study.settings)))
+    yield Result("Survey of ranks 2 to 16", timed(lambda: study.run_survey(project.dataset, 2, 16)))
+    yield from _figures(city, project)
+    yield Result(
+        "Hourly and weekday profiles",
+        timed(lambda: time_profiles(project.mobilicities.atlas(project.dataset, rank=12))),
+    )
+    yield Result(f"Flows of {len(travel.trips):,} trips", timed(lambda: flows(travel)))
 
     brief = _brief_people(city, {"small": 30_000, "medium": 200_000, "paper": 1_000_000}[size])
     yield Result(
@@ -104,6 +108,6 @@ def run(size: Size) -> Iterator[Result]:
         timed(lambda: MobilicitiesStudy().atlas(brief)),
     )
     dense = simulate_city(towers={"small": 3_000, "medium": 10_000, "paper": 29_000}[size])
-    study, detection = _detected(dense, people // 5)
+    project, detection = _detected(dense, people // 5)
     yield detection
-    yield from _read(dense, study)
+    yield from _figures(dense, project)

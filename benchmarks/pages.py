@@ -11,27 +11,29 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
+from mobilens.core.compute.recipe import Recipe
 from mobilens.core.ingest import read
+from mobilens.core.views.overview import overview_of
 from mobilens.core.workshop.project import Project
 from mobilens.core.workshop.report import report_html
 from mobilens.core.workshop.storage.archive import open_project, save_project
 from mobilens.sample_data import simulate_city, simulate_log_chunks
-from tests.browser.driver import Visit, launch, serving
+from tests.browser.driver import MOBILENS, Visit, free_port, launch, running, serving
 
 from .centres import PEOPLE
-from .harness import Result, Size, Timing, timed
+from .harness import Result, Size, Timing, peak_mb, timed, timed_alone
 from .people import simulated_places
 
 SUBSCRIBERS = {"small": 3_000, "medium": 20_000, "paper": 124_000}
 
-# From the gesture's last event, through the rerun, to the second frame after it.
+# From the gesture's last event, through the rerun and any job, to the second frame after it.
 STOPWATCH = """() => { window.stopwatch = new Promise((done) => {
   const app = document.querySelector("[data-testid=stApp]")
   let started, ran = false
   addEventListener("pointerup", (event) => { started = event.timeStamp }, { once: true, capture: true })
   const watcher = new MutationObserver(() => {
     if (app.dataset.testScriptState !== "notRunning") ran = true
-    else if (ran) {
+    else if (ran && !document.querySelector("[data-testid=stProgress]")) {
       watcher.disconnect()
       requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now() - started)))
     }
@@ -79,21 +81,37 @@ def _every_tab(visit: Visit, page: str, loaded: str) -> Result:
 
 
 @contextmanager
-def _opened(browser: Browser, path: Path) -> Iterator[Visit]:
-    with serving() as url:
-        visit = Visit(browser, url).open("workshop").upload(path)
-        visit.page.get_by_role("button", name="Present").wait_for()
+def _opened(browser: Browser, path: Path, loaded: str, results: list[Result]) -> Iterator[Visit]:
+    """Adds the time from the path to the Data page's map, and at the end the server's peak memory."""
+    port = free_port()
+    with running([*MOBILENS, "--no-browser", "--port", str(port)], port) as server:
+        visit = Visit(browser, f"http://127.0.0.1:{port}").as_owner()
+        visit.page.wait_for_timeout(3000)  # as long as finding the file would take
+        (box := visit.page.get_by_role("textbox", name="Or the path")).fill(str(path))
+        started = time.perf_counter()
+        box.press("Enter")
+        visit.page.locator(".legend").wait_for()
+        results.append(
+            _result(f"Open it on the page, with its autosave, {loaded}", [time.perf_counter() - started])
+        )
         yield visit.settle()
+        results.append(
+            Result(
+                f"All of that on the page, {loaded}",
+                Timing(time.perf_counter() - started, 0, peak_mb(server.pid)),
+            )
+        )
         visit.context.close()
 
 
 def _files(project: Project, path: Path, loaded: str) -> Iterator[Result]:
+    project.results.get(Recipe(overview_of, project.dataset))
     yield Result(
         f"Save a project, {loaded}",
         timed(lambda: save_project(project, path)),
         note=f"{path.stat().st_size / 1e6:,.0f} MB",
     )
-    yield Result(f"Open it, {loaded}", timed(lambda: open_project(path)))
+    yield Result(f"Open it, {loaded}", timed_alone(open_project, path))
     yield Result(f"Its report, {loaded}", timed(lambda: report_html(project)))
 
 
@@ -125,19 +143,13 @@ def _centres(browser: Browser, path: Path, people: int) -> Iterator[Result]:
     project, loaded = Project(dataset=read(places)), f"{people:,} people"
     project.centres.cohort(project.dataset)
     yield from _files(project, path, loaded)
-    with _opened(browser, path) as visit:
-        yield _every_tab(visit, "Cohort", loaded)
-        yield _every_tab(visit, "Workshop", loaded)
-        yield _every_tab(visit, "Person", loaded)
+    with _opened(browser, path, loaded, results := []) as visit:
+        results += [_every_tab(visit, page, loaded) for page in ("Cohort", "Workshop", "Person")]
         visit.click("Why this k", "tab")
-        yield _result(
-            f"Move t, a person of 200 places, {loaded}",
-            _slid(visit, "Trimming", [0.7, 0.5, 0.9, 0.6, 0.3, 0.84, 0.4]),
-        )
-        yield _result(
-            "Move a bound on k, the same",
-            _slid(visit, "Bounds on k", [n / 11 for n in (4, 6, 3, 5, 7, 4, 5)]),
-        )
+        trims, bounds = [0.7, 0.5, 0.9, 0.6, 0.3, 0.84, 0.4], [n / 11 for n in (4, 6, 3, 5, 7, 4, 5)]
+        results.append(_result(f"Move t, a person of 200 places, {loaded}", _slid(visit, "Trimming", trims)))
+        results.append(_result("Move a bound on k, the same", _slid(visit, "Bounds on k", bounds)))
+    yield from results
 
 
 def _mobilicities(browser: Browser, path: Path, people: int) -> Iterator[Result]:
@@ -145,18 +157,24 @@ def _mobilicities(browser: Browser, path: Path, people: int) -> Iterator[Result]
     with tempfile.TemporaryDirectory() as folder:
         for number, log in enumerate(simulate_log_chunks(city, people, 15)):
             log.events.to_parquet(Path(folder) / f"part-{number}.parquet")
-        project = Project(dataset=read(folder, towers=city.towers))
+        project = Project(dataset=read(folder, towers=city.towers, parts="auto"))
     project.mobilicities.atlas(project.dataset)
-    loaded = f"{len(project.dataset.rows):,} events"
+    loaded = f"{project.dataset.row_count:,} events"
     yield from _files(project, path, loaded)
     del project
-    with _opened(browser, path) as visit:
+    with _opened(browser, path, loaded, results := []) as visit:
         visit.go("Mobilicities")
         ranks = [(rank - 1) / 23 for rank in (6, 9, 12, 7, 11, 10)]
-        yield _result(f"Move to a new rank up to 12, {loaded}", _slid(visit, "Rank", ranks))
-        yield _result("Move to a rank already seen, the same", _slid(visit, "Rank", ranks))
-        for page in ("Data", "Mobilicities", "Rank", "Trips"):
-            yield _every_tab(visit, page, loaded)
+        results.append(_result(f"Move to a new rank up to 12, {loaded}", _slid(visit, "Rank", ranks)))
+        results.append(_result("Move to a rank already seen, the same", _slid(visit, "Rank", ranks)))
+        results += [
+            _every_tab(visit, page, loaded) for page in ("Data", "Mobilicities", "Rank", "Person", "Trips")
+        ]
+        visit.click_text("Filters and settings")
+        results.append(
+            _result("Other hours, so all trips again, the same", _slid(visit, "Hours", [0.2, 0.3, 0.12]))
+        )
+    yield from results
 
 
 def run(size: Size) -> Iterator[Result]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 
-from mobilens.core.ingest import map_people, read
+from mobilens.core.ingest import read
 
 from . import reading_files as files
 from .harness import Result, Size, command, timed, timed_alone
@@ -33,7 +33,7 @@ def _read(path: Path, towers: Path | None = None) -> None:
 
 
 def _split(log: Path, towers: Path) -> None:
-    map_people(lambda part: len(part.rows), [log], towers=towers)
+    read(log, towers=towers, parts="auto")
 
 
 def _formats(folder: Path, scale: float) -> Iterator[Result]:
@@ -74,7 +74,7 @@ def run(size: Size) -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         files.fixes_csv(folder / "compile.csv", 1000)
-        map_people(lambda part: None, [folder / "compile.csv"], parts=2)
+        read(folder / "compile.csv", parts=2)
         log, towers, _ = files.operator_log(folder, 3000)
         command("mobilicities", log, "--towers", towers, "--out", folder / "out")
         for stage in (_formats, _shapes, _operator):

@@ -55,7 +55,7 @@ def run() -> None:
     browser.connect(tab.visitor.token, workspace.opening if workspace else "")
     with st.container(key="status"):
         status.notices()
-        if opening:
+        if opening and not (ended and name == "present"):
             import_controls.show_opening(opening, ended=ended)
         if name != "present":
             status.undo_button()

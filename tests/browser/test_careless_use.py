@@ -82,7 +82,7 @@ def test_two_tabs_and_double_clicks_change_only_what_was_meant(visit):
     assert "kept, with all its work" in visit.text
     assert "That was not done" in stale.click("Remove").text
     assert stale.finding.startswith("No scenes")
-    visit.click_text("Recent projects").page.get_by_role("button", name="history Simulated tower log").click()
+    visit.click_text("Recent projects").page.locator("[class*=st-key-recent-] button").click()
     assert visit.settle().go("Workshop").finding.startswith("3 scenes")
 
 
