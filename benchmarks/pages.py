@@ -33,10 +33,11 @@ STOPWATCH = """() => { window.stopwatch = new Promise((done) => {
   addEventListener("pointerup", (event) => { started = event.timeStamp }, { once: true, capture: true })
   const watcher = new MutationObserver(() => {
     if (app.dataset.testScriptState !== "notRunning") ran = true
-    else if (ran && !document.querySelector("[data-testid=stProgress]")) {
+    else if (ran) requestAnimationFrame(() => requestAnimationFrame(() => {
+      if (document.querySelector("[data-testid=stProgress]")) return
       watcher.disconnect()
-      requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now() - started)))
-    }
+      done(performance.now() - started)
+    }))
   })
   watcher.observe(app, { attributeFilter: ["data-test-script-state"] })
 }) }"""

@@ -1,13 +1,18 @@
-"""How much memory a result holds."""
+"""How much memory a result holds, and giving back what is no longer held."""
 
+import ctypes
+import gc
 import sys
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import shapely
 
 BYTES_A_POINT, BYTES_A_SHAPE = 24, 120
+M_MMAP_THRESHOLD = -3
 
 
 def blocks_of(value: Any) -> dict[int, Any]:
@@ -40,3 +45,20 @@ def size_of(block: Any) -> int:
         points = shapely.get_num_coordinates(objects[shapely.is_geometry(objects)]).sum()
         return int(BYTES_A_POINT * points + BYTES_A_SHAPE * len(objects))
     return int(block.nbytes)
+
+
+def return_freed_arrays() -> None:
+    """From now on. By default each thread keeps what it frees, which outgrows all of a server's results."""
+    pa.set_memory_pool(pa.system_memory_pool())
+    _ask_glibc("mallopt", M_MMAP_THRESHOLD, 2**20)
+
+
+def release_freed() -> None:
+    gc.collect()  # a page's finished script is a cycle that holds all it drew
+    pa.default_memory_pool().release_unused()
+    _ask_glibc("malloc_trim", 0)
+
+
+def _ask_glibc(function: str, *arguments: int) -> None:
+    with suppress(AttributeError, OSError, TypeError):  # other systems' allocators need no asking
+        getattr(ctypes.CDLL(None), function)(*arguments)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from .memory import blocks_of, size_of
+from .memory import blocks_of, release_freed, size_of
 from .parallel import Progress, unwatched
 from .recipe import Recipe
 
 T = TypeVar("T")
 
-LIMIT_BYTES = 500_000_000
+LIMIT_BYTES = 450_000_000
 ENTRY_BYTES = 2_000
 """What a key and the small objects round a result come to."""
 GIVEN_SECONDS = 60.0
@@ -45,6 +45,7 @@ class Store:
         self._used: set[Hashable] = set()
         self._holders: Counter[int] = Counter()
         self._sizes: dict[int, int] = {}
+        self._last_bytes: dict[Callable[..., Any], int] = {}
         self._block_bytes, self._floor = 0, 0.0
 
     @property
@@ -79,14 +80,17 @@ class Store:
         with self._lock:
             if recipe.key in self._entries:
                 return
-            self._entries[recipe.key] = _Entry(recipe.key, value, seconds)
-            self._use(recipe.key)
             # Results grow as their cached properties are read.
             for key in self._used & self._entries.keys():
                 self._hold(self._entries[key], blocks_of((key, self._entries[key].value)))
-            self._used = {recipe.key}
+            self._used.clear()
+            entry = self._entries[recipe.key] = _Entry(recipe.key, value, seconds)
+            self._use(recipe.key)
+            before = self._block_bytes
+            self._hold(entry, blocks_of((recipe.key, value)))
+            self._last_bytes[recipe.function] = self._block_bytes - before
             if self.bytes > self.limit:
-                self._shrink(recipe.keys())
+                self._shrink(self.limit, recipe.keys())
         self.on_result(value)
 
     def values(self) -> list[Any]:
@@ -107,10 +111,19 @@ class Store:
         options = {name: made(each) for name, each in recipe.options.items()}
         if recipe.reports_progress:
             options["progress"] = progress
+        self._make_room(recipe)
         started = time.perf_counter()
         value = recipe.function(*arguments, **options)
         self.put(recipe, value, time.perf_counter() - started)
         return value
+
+    def _make_room(self, recipe: Recipe[Any]) -> None:
+        """A result is likely to be as large as the last of its kind, and to take twice that in the making."""
+        room = 2 * self._last_bytes.get(recipe.function, 0)
+        if room > self.limit / 2:
+            with self._lock:
+                self._shrink(self.limit - room, recipe.keys())
+            release_freed()
 
     def _use(self, key: Hashable) -> _Entry | None:
         if entry := self._entries.get(key):
@@ -118,9 +131,9 @@ class Store:
             self._used.add(entry.key)
         return entry
 
-    def _shrink(self, needed: set[Hashable]) -> None:
+    def _shrink(self, limit: int, needed: set[Hashable]) -> None:
         for entry in sorted(self._entries.values(), key=lambda each: each.worth):
-            if self.bytes > self.limit and entry.key not in needed:
+            if self.bytes > limit and entry.key not in needed:
                 self._floor = max(self._floor, entry.worth)
                 self._hold(self._entries.pop(entry.key), {})
 

@@ -1,9 +1,10 @@
 """A dataset on disk: Parquet files that each hold all the rows of some people, in a folder or a zip."""
 
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
@@ -150,14 +151,10 @@ def _load_and(
     return work(part.load(kind, timezone, towers), progress)
 
 
-def packed_parts(dataset: Dataset, progress: Progress = unwatched) -> Iterator[Packed]:
-    """Any dataset as files. Those that are on disk already are not encoded again."""
+def map_packed(work: Callable[[Packed], R], dataset: Dataset, progress: Progress) -> list[R]:
+    """`work` of a dataset's files, a few at a time. Those that are on disk are not encoded again."""
     if isinstance(dataset, StoredDataset):
-        for done, part in enumerate(dataset.parts):
-            progress(done / len(dataset.parts))
-            yield part.packed()
-        return
+        return list(map_parts(lambda part, _: work(part.packed()), dataset.parts, None, progress))
     edges = np.cumsum([0, *(len(run) - 1 for run in batches(person_offsets(dataset.rows), PART_ROWS))])
-    yield from map_parts(
-        lambda at, _: pack(dataset.people_between(*edges[at : at + 2])), range(len(edges) - 1), None, progress
-    )
+    spans = list(pairwise(edges))
+    return list(map_parts(lambda span, _: work(pack(dataset.people_between(*span))), spans, None, progress))

@@ -5,6 +5,7 @@ needs a migration and one more fixture; results of an older shape may be migrate
 """
 
 import json
+import threading
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -58,7 +59,13 @@ def save_project(project: Project, path: str | Path, progress: Progress = unwatc
     with replacing(Path(path)) as staged, zipfile.ZipFile(staged, "w") as archive:
         archive.writestr("HOLDS-INDIVIDUAL-DATA.txt", WARNING)
         dataset, document = project.dataset, replace(project.document, losses=())
-        data = write_data(dataset, archive.writestr, progress) if dataset else None
+        one_at_a_time = threading.Lock()
+
+        def write(member: str, content: bytes) -> None:
+            with one_at_a_time:
+                archive.writestr(member, content)
+
+        data = write_data(dataset, write, progress) if dataset else None
         archive.writestr(
             CONTENTS, contents(data, document, Encoder(TABLES, archive.writestr)), zipfile.ZIP_DEFLATED
         )
@@ -120,7 +127,7 @@ def _project_in(location: Path, read: Callable[[str], bytes]) -> tuple[Project, 
     if saved["format"] > FORMAT:
         raise _Newer(f"file format {saved['format']}")
     if saved["format"] == 1:
-        return format_1.migrated(saved["project"], decoder), None
+        return format_1.migrated(saved["project"], read), None
     for unknown in saved.keys() - {"format", "mobilens", "data", "document"}:
         raise _Newer(f"the field {unknown!r}")
     data = decoder.decode(saved["data"], SavedData) if saved["data"] else None

@@ -16,6 +16,7 @@ import pandas as pd
 from cattrs.gen import make_dict_structure_fn
 
 from ...centres import Settings
+from ...data.columns import codes
 from ...mobilicities.params import MobilicitySettings
 from ...params import Params
 from ..items import COLLECTIONS, Item, MadeWith
@@ -82,22 +83,20 @@ class Encoder:
         return {"file": self._file(text.encode(errors="surrogatepass"), "txt", files)}
 
     def _frame(self, frame: pd.DataFrame, files: set[str]) -> dict[str, Any]:
-        # Parquet keeps neither the order of categories nor the unused ones, and codes depend on both.
+        # Parquet keeps neither the order of categories nor the unused ones, so they go apart.
+        categorical = frame.select_dtypes("category")
         categories = {
             name: self._frame(column.cat.categories.to_frame(name="value"), files)
-            for name, column in frame.select_dtypes("category").items()
+            for name, column in categorical.items()
         }
-        # Times in order shrink to a fraction as differences, and are slow to try a dictionary on.
-        as_steps = dict.fromkeys(frame.select_dtypes("datetimetz"), "DELTA_BINARY_PACKED")
+        coded = frame.assign(**{name: codes(column) for name, column in categorical.items()})
+        # Times in order shrink to a fraction as differences.
+        as_steps = dict.fromkeys([*frame.select_dtypes("datetimetz"), *categories], "DELTA_BINARY_PACKED")
         packed = BytesIO()
-        frame.to_parquet(
-            packed,
-            index=False,
-            compression="zstd",
-            column_encoding=as_steps or None,
-            use_dictionary=list(categories),
+        coded.to_parquet(
+            packed, index=False, compression="lz4", column_encoding=as_steps or None, use_dictionary=False
         )
-        return {"file": self._file(packed.getvalue(), "parquet", files), "categories": categories}
+        return {"file": self._file(packed.getvalue(), "parquet", files), "codes_into": categories}
 
     def _array(self, array: np.ndarray, files: set[str]) -> dict[str, Any]:
         return self._frame(pd.DataFrame({"value": array.ravel()}), files) | {"shape": array.shape}
@@ -110,7 +109,7 @@ class Decoder:
         self._read = read
         self._texts: dict[str, str] = {}
         converter = self._converter = cattrs.Converter(forbid_extra_keys=True, detailed_validation=False)
-        converter.register_structure_hook_func(_is_frame, self._frame)
+        converter.register_structure_hook_func(_is_frame, self.frame)
         converter.register_structure_hook_func(_is_array, self._array)
         converter.register_structure_hook(str, self._text)
         converter.register_structure_hook_func(lambda kind: kind == MadeWith, self._made_with)
@@ -147,13 +146,15 @@ class Decoder:
             self._texts[member] = self._read(member).decode(errors="surrogatepass")
         return self._texts[member]
 
-    def _frame(self, entry: dict[str, Any], kind: Any = pd.DataFrame) -> pd.DataFrame:
+    def frame(self, entry: dict[str, Any], kind: Any = pd.DataFrame) -> pd.DataFrame:
         read = gpd.read_parquet if kind is gpd.GeoDataFrame else pd.read_parquet
         frame = read(BytesIO(self._read(entry["file"])))
-        for name, categories in entry["categories"].items():
-            values = pd.Index(self._frame(categories)["value"]).rename(None)
-            frame[name] = frame[name].astype("category").cat.set_categories(values)
+        for name, categories in entry["codes_into"].items():
+            frame[name] = pd.Categorical.from_codes(frame[name].to_numpy(), self.categories(categories))
         return frame
 
+    def categories(self, entry: dict[str, Any]) -> pd.Index:
+        return pd.Index(self.frame(entry)["value"].array)
+
     def _array(self, entry: dict[str, Any], _: Any) -> np.ndarray:
-        return self._frame(entry)["value"].to_numpy(copy=True).reshape(entry["shape"])
+        return self.frame(entry)["value"].to_numpy(copy=True).reshape(entry["shape"])

@@ -10,7 +10,7 @@ from ...compute.parallel import Progress
 from ...data.dataset import Dataset, Kind
 from ...data.fingerprint import fingerprint_of
 from ...data.import_report import ImportReport
-from ...data.stored import Part, StoredDataset, packed_parts
+from ...data.stored import Packed, Part, StoredDataset, map_packed
 
 FOLDER = "data"
 IN_MEMORY_ROWS = 12_000_000
@@ -47,12 +47,14 @@ class SavedData:
 
 
 def write_data(dataset: Dataset, write: Callable[[str, bytes], object], progress: Progress) -> SavedData:
-    members, rosters = [], []
-    for number, packed in enumerate(packed_parts(dataset, progress)):
-        # Named by who is in it, so that a name never stands for two different files.
-        members.append(f"{FOLDER}/{fingerprint_of(packed.roster)}.parquet")
-        write(members[-1], packed.content)
-        rosters.append(packed.roster.assign(part=number))
+    """`write` is called from several threads."""
+
+    def written(packed: Packed) -> tuple[str, pd.DataFrame]:
+        # Named by its people's digests, so that a name never stands for two different files.
+        write(member := f"{FOLDER}/{fingerprint_of(packed.roster)}.parquet", packed.content)
+        return member, packed.roster
+
+    members, rosters = zip(*map_packed(written, dataset, progress), strict=True)
     return SavedData(
         fingerprint=dataset.fingerprint,
         name=dataset.name,
@@ -62,5 +64,7 @@ def write_data(dataset: Dataset, write: Callable[[str, bytes], object], progress
         report=dataset.report,
         towers=dataset.towers,
         parts=tuple(members),
-        roster=pd.concat(rosters, ignore_index=True),
+        roster=pd.concat(
+            [each.assign(part=number) for number, each in enumerate(rosters)], ignore_index=True
+        ),
     )

@@ -1,6 +1,7 @@
 """Format 1 to format 2. Nothing here may follow later changes of labels or defaults."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -94,8 +95,17 @@ def settings_in(words: str) -> Any:
     return words if told else settings
 
 
-def migrated(old: dict[str, Any], decoder: Decoder) -> Project:
-    old = dict(old)
+class _Decoder(Decoder):
+    def frame(self, entry: dict[str, Any], kind: Any = pd.DataFrame) -> pd.DataFrame:
+        """Categorical columns held their values, not their codes."""
+        frame = super().frame(entry | {"codes_into": {}}, kind)
+        for name, categories in entry["categories"].items():
+            frame[name] = frame[name].astype("category").cat.set_categories(self.categories(categories))
+        return frame
+
+
+def migrated(old: dict[str, Any], read: Callable[[str], bytes]) -> Project:
+    old, decoder = dict(old), _Decoder(read)
     dataset, centres, study = old.pop("dataset"), dict(old.pop("centres")), dict(old.pop("mobilicities"))
     cohort, travel, fits, survey = (
         centres.pop("last_cohort"),

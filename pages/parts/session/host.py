@@ -11,6 +11,7 @@ from functools import cache
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
+from mobilens.core.compute.memory import return_freed_arrays
 from mobilens.core.compute.parallel import Progress, unwatched
 from mobilens.core.compute.temporary import TemporaryFolder, sweep
 from mobilens.core.data.dataset import Dataset
@@ -194,6 +195,7 @@ def host() -> Host:
 
 @cache
 def _host() -> Host:
+    return_freed_arrays()
     # Under `streamlit run` nothing has made a token yet.
     made = Host(Library(), os.environ.get(TOKEN_VARIABLE) or announce(open_browser=False))
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from mobilens.core.compute.memory import release_freed
 from mobilens.core.compute.temporary import TemporaryFolder
 from mobilens.core.data.layers import ContextLayer
 from mobilens.core.workshop.items import new_id
@@ -107,3 +108,4 @@ class Workspace:
         self.project.results.clear()
         self.layers = () if self.forgotten else self.project.document.layers
         self.project, self.jobs = Project(), Jobs()
+        release_freed()
