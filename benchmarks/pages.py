@@ -26,18 +26,17 @@ from .people import simulated_places
 
 SUBSCRIBERS = {"small": 3_000, "medium": 20_000, "paper": 124_000}
 
-# From the gesture's last event, through the rerun and any job, to the second frame after it.
+# From the gesture's last event, through the rerun, to the second frame after it.
 STOPWATCH = """() => { window.stopwatch = new Promise((done) => {
   const app = document.querySelector("[data-testid=stApp]")
   let started, ran = false
   addEventListener("pointerup", (event) => { started = event.timeStamp }, { once: true, capture: true })
   const watcher = new MutationObserver(() => {
     if (app.dataset.testScriptState !== "notRunning") ran = true
-    else if (ran) requestAnimationFrame(() => requestAnimationFrame(() => {
-      if (document.querySelector("[data-testid=stProgress]")) return
+    else if (ran) {
       watcher.disconnect()
-      done(performance.now() - started)
-    }))
+      requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now() - started)))
+    }
   })
   watcher.observe(app, { attributeFilter: ["data-test-script-state"] })
 }) }"""
@@ -51,12 +50,22 @@ def _gesture(visit: Visit, act: Callable[[], object]) -> float:
     return seconds
 
 
+def _job(visit: Visit, act: Callable[[], object]) -> float:
+    """For work of seconds, which shows a bar between two reruns."""
+    started = time.perf_counter()
+    act()
+    visit.settle()
+    return time.perf_counter() - started
+
+
 def _result(work: str, seconds: list[float]) -> Result:
     note = f"median of {len(seconds)}; slowest {max(seconds):.2f}" if len(seconds) > 1 else ""
     return Result(work, Timing(statistics.median(seconds), 0), note=note)
 
 
-def _slid(visit: Visit, label: str, fractions: list[float]) -> list[float]:
+def _slid(
+    visit: Visit, label: str, fractions: list[float], timer: Callable[..., float] = _gesture
+) -> list[float]:
     """Click along a slider's track."""
     slider = visit.page.get_by_test_id("stSlider").filter(has_text=label).first
     box, handle = slider.bounding_box(), slider.get_by_role("slider").first.bounding_box()
@@ -64,7 +73,7 @@ def _slid(visit: Visit, label: str, fractions: list[float]) -> list[float]:
         (box["x"] + 6 + (box["width"] - 12) * along, handle["y"] + handle["height"] / 2)
         for along in fractions
     ]
-    return [_gesture(visit, lambda spot=spot: visit.page.mouse.click(*spot)) for spot in spots]
+    return [timer(visit, lambda spot=spot: visit.page.mouse.click(*spot)) for spot in spots]
 
 
 def _every_tab(visit: Visit, page: str, loaded: str) -> Result:
@@ -173,7 +182,9 @@ def _mobilicities(browser: Browser, path: Path, people: int) -> Iterator[Result]
         ]
         visit.click_text("Filters and settings")
         results.append(
-            _result("Other hours, so all trips again, the same", _slid(visit, "Hours", [0.2, 0.3, 0.12]))
+            _result(
+                "Other hours, so all trips again, the same", _slid(visit, "Hours", [0.2, 0.3, 0.12], _job)
+            )
         )
     yield from results
 

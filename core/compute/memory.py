@@ -50,7 +50,7 @@ def size_of(block: Any) -> int:
 def return_freed_arrays() -> None:
     """From now on. By default each thread keeps what it frees, which outgrows all of a server's results."""
     pa.set_memory_pool(pa.system_memory_pool())
-    _ask_glibc("mallopt", M_MMAP_THRESHOLD, 2**20)
+    _ask_glibc("mallopt", M_MMAP_THRESHOLD, 4 * 2**20)
 
 
 def release_freed() -> None:

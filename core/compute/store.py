@@ -23,9 +23,12 @@ GIVEN_SECONDS = 60.0
 @dataclass
 class _Entry:
     key: Hashable
+    function: Callable[..., Any]
     value: Any
     seconds: float
     worth: float = 0
+    own_bytes: int = 0
+    """What it added to the store."""
     blocks: dict[int, Any] = field(default_factory=dict)
 
 
@@ -45,7 +48,6 @@ class Store:
         self._used: set[Hashable] = set()
         self._holders: Counter[int] = Counter()
         self._sizes: dict[int, int] = {}
-        self._last_bytes: dict[Callable[..., Any], int] = {}
         self._block_bytes, self._floor = 0, 0.0
 
     @property
@@ -84,13 +86,13 @@ class Store:
             for key in self._used & self._entries.keys():
                 self._hold(self._entries[key], blocks_of((key, self._entries[key].value)))
             self._used.clear()
-            entry = self._entries[recipe.key] = _Entry(recipe.key, value, seconds)
+            entry = self._entries[recipe.key] = _Entry(recipe.key, recipe.function, value, seconds)
             self._use(recipe.key)
             before = self._block_bytes
             self._hold(entry, blocks_of((recipe.key, value)))
-            self._last_bytes[recipe.function] = self._block_bytes - before
+            entry.own_bytes = self._block_bytes - before
             if self.bytes > self.limit:
-                self._shrink(self.limit, recipe.keys())
+                self._shrink(recipe.keys())
         self.on_result(value)
 
     def values(self) -> list[Any]:
@@ -99,9 +101,8 @@ class Store:
 
     def clear(self) -> None:
         with self._lock:
-            while self._entries:
-                self._hold(self._entries.popitem()[1], {})
-            self._used.clear()
+            for key in list(self._entries):
+                self._drop(key)
 
     def _make(self, recipe: Recipe[T], progress: Progress) -> T:
         def made(argument: Any) -> Any:
@@ -118,11 +119,19 @@ class Store:
         return value
 
     def _make_room(self, recipe: Recipe[Any]) -> None:
-        """A result is likely to be as large as the last of its kind, and to take twice that in the making."""
-        room = 2 * self._last_bytes.get(recipe.function, 0)
-        if room > self.limit / 2:
-            with self._lock:
-                self._shrink(self.limit - room, recipe.keys())
+        """Before a result of a kind that fills much of the store, drop the last one and all that holds it."""
+        with self._lock:
+            marks = {
+                max(each.blocks, key=self._sizes.__getitem__)
+                for each in self._entries.values()
+                if each.function is recipe.function and each.own_bytes > self.limit / 3
+            }
+            needed = recipe.keys()
+            for key in [
+                key for key, each in self._entries.items() if marks & each.blocks.keys() and key not in needed
+            ]:
+                self._drop(key)
+        if marks:
             release_freed()
 
     def _use(self, key: Hashable) -> _Entry | None:
@@ -131,11 +140,15 @@ class Store:
             self._used.add(entry.key)
         return entry
 
-    def _shrink(self, limit: int, needed: set[Hashable]) -> None:
+    def _shrink(self, needed: set[Hashable]) -> None:
         for entry in sorted(self._entries.values(), key=lambda each: each.worth):
-            if self.bytes > limit and entry.key not in needed:
+            if self.bytes > self.limit and entry.key not in needed:
                 self._floor = max(self._floor, entry.worth)
-                self._hold(self._entries.pop(entry.key), {})
+                self._drop(entry.key)
+
+    def _drop(self, key: Hashable) -> None:
+        self._used.discard(key)
+        self._hold(self._entries.pop(key), {})
 
     def _hold(self, entry: _Entry, blocks: dict[int, Any]) -> None:
         """A block counts once, for as long as any entry holds it."""

@@ -21,7 +21,7 @@ MOBILENS, TOKEN = (sys.executable, "-m", "mobilens.core.cli"), "launch-token-of-
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 OUTSIDE = re.compile(r"^(?!http://127\.0\.0\.1:|file:)")
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-testid=stProgress]')"""
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [class*=st-key-job]')"""
 
 
 def find_chromium():

@@ -19,7 +19,7 @@ def block(name, megabytes, seconds=0, progress=unwatched):
     calls.append(name)
     time.sleep(seconds)
     progress(1)
-    return np.zeros(megabytes * MB, np.uint8)
+    return np.zeros(int(megabytes * MB), np.uint8)
 
 
 def wrapped(array, tag):
@@ -38,14 +38,22 @@ def test_a_closure_is_refused_because_it_could_depend_on_anything():
 
 def test_it_stays_within_its_bytes_and_keeps_what_was_slow():
     store = Store(limit=10 * MB)
-    store.get(Recipe(block, "slow", 3, 0.2))
+    store.get(Recipe(block, "slow", 2.5, 0.2))
     for number in range(30):
         store.get(Recipe(block, number, 2))
         assert sum(each.nbytes for each in store.values()) <= store.bytes <= 10 * MB
-    assert store.peek(Recipe(block, "slow", 3, 0.2)) is not None
+    assert store.peek(Recipe(block, "slow", 2.5, 0.2)) is not None
     assert len(store.values()) == 4
     store.clear()
     assert store.bytes == 0
+
+
+def test_a_large_result_makes_way_for_the_next_of_its_kind_and_nothing_else_does():
+    store, held = Store(limit=10 * MB), []
+    store.get(Recipe(wrapped, Recipe(block, "old", 4), "holds it"))
+    small = store.get(Recipe(wrapped, None, "small"))
+    store.get(Recipe(block, "new", 4), lambda _: held.extend(store.values()))
+    assert held == [small]
 
 
 def test_what_results_share_counts_once_and_for_as_long_as_any_holds_it():

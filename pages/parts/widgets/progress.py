@@ -35,7 +35,7 @@ def watch(job: Job[Any], cancel: Callable[[], object], detail: Callable[[], str]
     """The whole page reruns when the job ends."""
     if not job.running:
         st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key=f"job_{id(job)}"):
         st.progress(job.share_done, f"{job.label}: {detail()}{job.status()}")
         controls.button("Cancel", cancel, key=f"cancel.{id(job)}")
 
@@ -75,5 +75,7 @@ def needed(label: str, key: Hashable, work: Callable[[Progress], T]) -> T:
 
 def computed(label: str, recipe: Recipe[T]) -> T:
     results = state.project().results
-    held = results.peek(recipe)
-    return needed(label, recipe.key, partial(results.get, recipe)) if held is None else held
+    if results.peek(recipe) is None:
+        # Streamlit holds on to a job that it has shown, so the job leaves its result in the store.
+        needed(label, recipe.key, lambda advance: results.get(recipe, advance) is not None)
+    return results.get(recipe)
