@@ -93,6 +93,8 @@ class Store:
             entry.own_bytes = self._block_bytes - before
             if self.bytes > self.limit:
                 self._shrink(recipe.keys())
+        if self._is_large(entry):
+            release_freed()
         self.on_result(value)
 
     def values(self) -> list[Any]:
@@ -124,7 +126,7 @@ class Store:
             marks = {
                 max(each.blocks, key=self._sizes.__getitem__)
                 for each in self._entries.values()
-                if each.function is recipe.function and each.own_bytes > self.limit / 3
+                if each.function is recipe.function and self._is_large(each)
             }
             needed = recipe.keys()
             for key in [
@@ -133,6 +135,9 @@ class Store:
                 self._drop(key)
         if marks:
             release_freed()
+
+    def _is_large(self, entry: _Entry) -> bool:
+        return entry.own_bytes > self.limit / 3
 
     def _use(self, key: Hashable) -> _Entry | None:
         if entry := self._entries.get(key):
