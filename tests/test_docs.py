@@ -56,7 +56,7 @@ def test_the_public_names_are_those_listed():
 
 
 def test_links_between_pages_lead_somewhere():
-    for source in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for source in [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\((?!https:)([^)#]+)", source.read_text("utf-8")):
             assert (source.parent / target).exists(), f"{source.name}: {target}"
 
