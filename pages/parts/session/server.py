@@ -8,6 +8,7 @@ import time
 import tomllib
 import webbrowser
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -77,9 +78,9 @@ def serve(port: int | None, config: Path | None, *, open_browser: bool) -> None:
         while not (runtime.exists() and runtime.get_instance().state != runtime.RuntimeState.INITIAL):
             time.sleep(0.05)
         announce(open_browser=open_browser)
-        from .host import host
-
-        host()  # which tidies up, even if nobody visits
+        # The module that app.py asks for, so that its thread waits for this one instead of racing it.
+        import_module("mobilens.pages.parts.navigation")
+        import_module("mobilens.pages.parts.session.host").host()  # which tidies up, even if nobody visits
 
     threading.Thread(target=when_up, daemon=True).start()
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
