@@ -273,6 +273,7 @@ class Workshop(RuleBasedStateMachine):
 
 TestWorkshop = seed(11)(Workshop).TestCase
 TestWorkshop.settings = settings(
+    phases=[Phase.generate],  # shrinking would take minutes
     max_examples=12,
     stateful_step_count=30,
     deadline=None,
