@@ -59,7 +59,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "Report title",
         key="report_title",
         value=document.title,
-        write=lambda title: state.edit(lambda latest: replace(latest, title=title)),
+        write=lambda title: state.edit(lambda latest: replace(latest, title=title or latest.title)),
     )
     with st.container(width=200):
         controls.settings(PrivacyParams)

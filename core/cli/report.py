@@ -21,8 +21,9 @@ def run(arguments: argparse.Namespace) -> None:
     from ..workshop.report import report_html
     from ..workshop.storage.archive import open_project
 
-    if arguments.out.resolve() == arguments.project.resolve():
-        raise MobilensError("The report would overwrite the project. Choose another --out.")
+    out = arguments.out
+    if out.is_file() and out.stat().st_size and out.suffix.lower() not in (".html", ".htm"):
+        raise MobilensError(f"The report would overwrite {out}, which is no HTML file. Choose another --out.")
     with replacing(arguments.out) as staged, progress_bar("Writing the report") as progress:
         project = open_project(arguments.project)
         if arguments.min_people is not None:

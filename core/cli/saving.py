@@ -4,9 +4,10 @@ import argparse
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from zipfile import is_zipfile
 
 from ..compute.recipe import Recipe
-from ..errors import EXPECTED
+from ..errors import EXPECTED, MobilensError
 from ..views.overview import overview_of
 from ..workshop.destination import ResultsFolder, check_writable
 from ..workshop.project import Project
@@ -33,7 +34,18 @@ def checked_destinations(
     folder.check(tables)
     if arguments.save:
         check_writable(arguments.save)
+        if is_zipfile(arguments.save) and _has_work(arguments.save):
+            raise MobilensError(
+                f"{arguments.save} holds scenes, names or decisions, and would be overwritten. "
+                "Choose another --save."
+            )
     return folder
+
+
+def _has_work(path: Path) -> bool:
+    from ..workshop.storage.archive import open_project
+
+    return open_project(path).document.has_work
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What people typed and chose. A document never changes: each edit makes a new one."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -38,6 +39,8 @@ class Loss:
     item: Item
     position: int
     fields: tuple[str, ...] = ()
+    redo: bool = False
+    """Whether it was an undo that lost it."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -67,6 +70,18 @@ class Document:
     @property
     def attributes(self) -> Attributes | None:
         return self.find(Attributes, Attributes.id)
+
+    @property
+    def has_work(self) -> bool:
+        """Whether people have put anything into it that no computer could redo."""
+        return bool(self.scenes or self.names or self.chosen_k or any(each.reason for each in self.decisions))
+
+    @property
+    def content(self) -> Hashable:
+        """Equal for two documents that differ only in what was looked at."""
+        chosen = tuple(each for each in self.decisions if each.reason)
+        items = self.layers, self.attribute_tables, self.chosen_k, self.names, self.scenes, chosen
+        return self.title, self.centres, self.mobilicities, self.privacy, items
 
     def items(self, kind: type[K]) -> tuple[K, ...]:
         return getattr(self, COLLECTIONS[kind])

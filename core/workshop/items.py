@@ -35,6 +35,19 @@ def described(settings: MadeWith) -> str:
     return settings if isinstance(settings, str) else settings.describe()
 
 
+@dataclass(frozen=True)
+class ChosenK:
+    """A number of centres chosen by hand."""
+
+    person: str
+    k: int
+    note: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.person
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Scene:
     """A figure as it was when pinned, and all that is needed to get back to it."""
@@ -45,6 +58,7 @@ class Scene:
     figure: Figure
     true_positions: bool = False
     settings: MadeWith = ""
+    chosen_k: ChosenK | None = None
     page: str = ""
     selection: Selection = field(default_factory=Selection)
     data: str = ""
@@ -60,19 +74,6 @@ class Decision:
     method: str
     settings: MadeWith
     reason: str = ""
-
-
-@dataclass(frozen=True)
-class ChosenK:
-    """A number of centres chosen by hand."""
-
-    person: str
-    k: int
-    note: str = ""
-
-    @property
-    def id(self) -> str:
-        return self.person
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
+from typing import Any
 
 import pandas as pd
 
@@ -16,10 +17,8 @@ def keeping_losses(before: Document, after: Document) -> Document:
     """`after`, able to bring back whatever it lacks of `before`."""
     if not (lost := list(_losses(before, after))):
         return after
-    if len(after.losses) < len(
-        before.losses
-    ):  # what an undo overwrote goes last in line, or Undo would toggle
-        return replace(after, losses=(*lost, *after.losses))
+    if len(after.losses) < len(before.losses):
+        lost = [replace(loss, redo=True) for loss in lost]
     losses = (*after.losses, *lost)
     expired = [loss for loss in losses if loss.fields][:-KEPT_OVERWRITES]
     return replace(after, losses=tuple(loss for loss in losses if loss not in expired))
@@ -59,6 +58,17 @@ def undo(document: Document, loss_id: str) -> Document:
     if loss.fields and document.find(kind, old.id):
         return document.change(kind, old.id, **{name: getattr(old, name) for name in loss.fields})
     return document.put(old, loss.position)
+
+
+def typed_too_late(document: Document, kind: type[Item], id: str, **typed: Any) -> Document:
+    """Keep text that was typed on a removed item, to be had by Redo."""
+    removals = (loss for loss in document.losses[::-1] if type(loss.item) is kind and loss.item.id == id)
+    if not (removal := next(removals, None)):
+        return document
+    kept = Loss(
+        item=replace(removal.item, **typed), position=removal.position, fields=tuple(typed), redo=True
+    )
+    return replace(document, losses=(*document.losses, kept))
 
 
 def loss_label(loss: Loss) -> str:

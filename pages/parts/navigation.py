@@ -8,6 +8,8 @@ from mobilens.core.errors import EXPECTED, explained
 
 from .data import import_controls
 from .session import browser, state, warm_up
+from .session.host import host
+from .session.opening import resume
 from .widgets import layers, progress, status, text
 
 PAGES = {
@@ -42,6 +44,7 @@ def run() -> None:
         st.switch_page(f"pages/{wanted}.py")
     if tab.page not in ("", name):
         tab.shown.dialog = tab.notice = None
+    first_run = not tab.page
     tab.page, tab.settings_in_view = name, None
     st.logo(HERE / "logo.svg", size="large")
     st.html(HERE / "style.css")
@@ -52,7 +55,10 @@ def run() -> None:
     )  # asked first, so that `follow` cannot miss its project
     tab.follow()
     workspace = tab.shown.workspace
-    browser.connect(tab.visitor.token, workspace.opening if workspace else "")
+    browser.connect(tab.visitor.token, workspace)
+    if (earlier := browser.project_before_reconnecting()) and first_run and not (workspace or opening):
+        resume(host(), tab.visitor, earlier)
+        st.rerun()
     with st.container(key="status"):
         status.notices()
         if opening and not (ended and name == "present"):
@@ -83,4 +89,4 @@ def enter(page_file: str) -> None:
     """Every page's first call. The first link after a start skips app.py, so go round through it."""
     if "tab" not in st.session_state:
         st.session_state["deep_link"] = Path(page_file).stem
-        st.switch_page("app.py")
+        st.switch_page("app.py", query_params=st.query_params.to_dict())

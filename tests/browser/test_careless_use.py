@@ -24,7 +24,7 @@ def button(visit, name, nth=0):
 
 def test_a_server_killed_in_mid_work_gives_everything_back(browser, shared, tmp_path):
     env = {"MOBILENS_HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}
-    with serving(env=env) as url:
+    with serving(env=env, port=(port := free_port())) as url:
         before = Visit(browser, url).open().upload(shared / "gps/geolife_11_people.zip").go("Person")
         before.click("Next").slide("Trimming", -2).select("Choose k by hand", "3").fill(
             "Why?", "A second home"
@@ -33,7 +33,13 @@ def test_a_server_killed_in_mid_work_gives_everything_back(browser, shared, tmp_
         before.fill("Name for 2", "The ring road").go("Rank")
         button(before, "Suggest a rank").click()
         cookies = [cookie for cookie in before.context.cookies() if cookie["expires"] > 0]
-    before.context.close()
+
+    with serving(env=env, port=port) as url:
+        # The tab that was left open goes on by itself.
+        before.page.get_by_text("your rank, 3.").wait_for()
+        before.page.locator("[data-test-connection-state=CONNECTED]").wait_for()
+        assert before.settle().go("Workshop").fill("Caption", "After the crash").finding.startswith("1 scene")
+        before.context.close()
 
     with serving(env=env) as url:
         stranger = Visit(browser, url).open()
@@ -47,8 +53,9 @@ def test_a_server_killed_in_mid_work_gives_everything_back(browser, shared, tmp_
         assert "2 · The ring road" in after.go("Mobilicities").text and "3 mobilicities" in after.finding
         assert "k = 3 is chosen by hand" in after.go("Person").text
         assert after.page.get_by_role("textbox", name="Why?").input_value() == "A second home"
-        after.click("Next").slide("Trimming", 1).go("Workshop")
+        after.click("Forget this").click("Next").slide("Trimming", 1).go("Workshop")
         assert titles(after) == ["One life"] and "t = 0.88" in after.text
+        assert after.page.get_by_role("textbox", name="Caption").input_value() == "After the crash"
         assert "k = 3 is chosen by hand" in after.click("Reopen").text
         assert after.page.get_by_role("slider").first.get_attribute("aria-valuetext") == "0.88"
         after.go("Data").select("City's time zone", "UTC")  # the upload is there to read again
@@ -70,12 +77,13 @@ def test_two_tabs_and_double_clicks_change_only_what_was_meant(visit):
     assert titles(visit.settle()) == ["Rank 3", "k"]
     assert titles(stale.fill("Title of scene 2", "Three")) == ["Three", "k"]
     assert titles(visit.click("Remove", nth=1)) == ["Three"]
-    assert titles(stale.click("Remove", nth=1)) == ["Three"]
+    assert "with what you typed" in stale.fill("Title of scene 2", "Late").text and titles(stale) == ["Three"]
     assert titles(visit.click("Undo").click("Undo").click("Undo")) == ["Rank 2", "Rank 3", "k"]
 
     visit.click("Decision log", "tab").fill("Because", "It reads best")
     button(visit, "Record").dblclick(delay=120)
     assert visit.settle().text.count("Chosen:") == 2  # one came with the file
+    assert "It reads best" in visit.click("Remove").fill("Because", "Later").click("Record").text
 
     stale.page.evaluate("window.mobilens.tabs.close()")  # as if it slept through the news
     visit.go("Data").click("Simulated GPS traces")
@@ -87,7 +95,7 @@ def test_two_tabs_and_double_clicks_change_only_what_was_meant(visit):
 
 
 def test_reading_goes_on_through_a_refresh_and_can_be_cancelled(visit, tmp_path):
-    times = pd.date_range("2024-04-13", periods=300_000, freq="5s").strftime("%Y-%m-%dT%H:%M:%SZ")
+    times = pd.date_range("2024-04-13", periods=800_000, freq="5s").strftime("%Y-%m-%dT%H:%M:%SZ")
     points = "".join(f'<trkpt lat="48.8" lon="2.3"><time>{time}</time></trkpt>' for time in times)
     (track := tmp_path / "slow.gpx").write_text(f"<gpx><trk><trkseg>{points}</trkseg></trk></gpx>")
     visit.as_owner()
@@ -98,7 +106,7 @@ def test_reading_goes_on_through_a_refresh_and_can_be_cancelled(visit, tmp_path)
         if cancelling:
             assert visit.click("Cancel").finding.startswith("See where")
     visit.page.reload()
-    visit.page.get_by_text("300,000 fixes of 1 person").wait_for()
+    visit.page.get_by_text("800,000 fixes of 1 person").wait_for()
 
 
 def test_the_last_files_columns_are_not_applied_to_the_next(visit, tmp_path):
@@ -116,7 +124,10 @@ def test_cohort_and_person_do_not_steer_each_other(visit):
         return visit.page.get_by_role("combobox", name="Person").input_value()
 
     visit.open("person").click("Open the simulated sample")
-    second = visit.click("Next") and person()
+    button(visit, "Pin or save").dblclick(delay=130)
+    assert visit.settle().page.get_by_role("dialog").is_visible()
+    visit.page.keyboard.press("Escape")
+    second = visit.settle().click("Next") and person()
     visit.click("Previous").go("Cohort").go("Person").click("Next")
     assert person() == second
     table = visit.click("Find people", "tab").page.get_by_test_id("stDataFrame").first

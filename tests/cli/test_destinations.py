@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import stat
 from pathlib import Path
 
@@ -109,3 +110,13 @@ def test_results_and_scratch_have_ordinary_rights_and_other_temporary_files_are_
         os.umask(earlier)
     assert seen == [[True], [False]]
     assert all(open_to_others(tmp_path / "out")) and not list(scratch.iterdir())
+
+
+def test_a_rooms_project_and_a_data_file_are_not_overwritten(stays, tmp_path, capsys):
+    room = Path(shutil.copy(Path(__file__).parents[1] / "workshop/format_1.mobilens", tmp_path))
+    before = contents(tmp_path)
+    assert run("centres", stays, "--out", tmp_path / "out", "--save", room) == 2
+    assert run("report", room, "--out", stays) == run("report", room, "--out", room) == 2
+    assert capsys.readouterr().err.count("Choose another") == 3 and contents(tmp_path) == before
+    for _ in range(2):
+        assert run("centres", stays, "--out", tmp_path / "out", "--save", tmp_path / "plain") == 0

@@ -12,7 +12,8 @@ import pytest
 from mobilens.core import MobilensError, Project
 from mobilens.core.compute.temporary import TemporaryFolder
 from mobilens.core.ingest import ReadParams
-from mobilens.core.workshop.items import ChosenK
+from mobilens.core.views.vega import notice
+from mobilens.core.workshop.items import ChosenK, Scene
 from mobilens.core.workshop.storage import autosave
 from mobilens.core.workshop.storage.library import KEPT_DAYS, Library, Source
 from mobilens.pages.parts.session import opening
@@ -49,6 +50,34 @@ def test_other_data_with_the_same_name_and_ids_inherits_nothing_and_discards_not
         host.resume(visitor, entry.id)
         notes.append(visitor.workspace.project.document.chosen_k[0].note)
     assert notes == ["2", "1", "0"]
+
+
+def test_a_file_that_changed_is_not_read_into_the_old_work(host, tmp_path):
+    visitor, path = host.visitor(None), tmp_path / "stays.csv"
+
+    def read(attempt):
+        opening.open_files(host, visitor, attempt)
+        visitor.opening.job.result()
+        return visitor.workspace
+
+    commuters("ab", days=3).rows.to_csv(path, index=False)
+    workspace = read(opening.Attempt(Source((path,))))
+    in_utc = opening.Attempt(replace(workspace.source, params=ReadParams(timezone="UTC")), rereads=workspace)
+    assert read(in_utc) is workspace and workspace.project.dataset.timezone == "UTC"
+    commuters("abc", days=3).rows.to_csv(path, index=False)
+    with pytest.raises(MobilensError, match="files have changed"):
+        read(in_utc)
+    assert len(workspace.project.dataset.people) == 2
+
+
+def test_earlier_work_on_the_same_data_is_offered(host):
+    visitor = host.visitor(None)
+    (first := upload(host, visitor)).project.edit(
+        lambda document: document.put(Scene(title="", figure=notice("", "")))
+    )
+    assert upload(host, visitor, "cd").earlier is None
+    assert upload(host, visitor).earlier.id == first.id
+    assert upload(host, host.visitor(None)).earlier is None
 
 
 def test_only_the_owner_reaches_others_projects(host):

@@ -29,6 +29,7 @@ def test_undo_takes_back_one_change_and_keeps_what_it_overwrites(project):
     scene = project.edit(lambda document: undo(document, first.id)).scenes[1]
     assert (scene.title, scene.true_positions) == (HOSTILE, True)
     assert project.edit(lambda document: undo(document, first.id)).scenes[1] is scene
+    assert [loss.redo for loss in project.document.losses] == [True]
     assert undo_last(project).scenes[1].title == "Second"
 
 

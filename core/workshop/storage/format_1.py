@@ -122,12 +122,13 @@ def migrated(old: dict[str, Any], read: Callable[[str], bytes]) -> Project:
         "edges": centres.pop("edges"),
     }
     scenes = [each | {"settings": settings_in(each["settings"])} for each in old["scenes"]]
+    chosen = {person: {"person": person, **choice} for person, choice in centres.pop("choices").items()}
     document = old | {
         "attribute_tables": [table] if table["table"] else [],
-        "chosen_k": [{"person": person, **choice} for person, choice in centres.pop("choices").items()],
+        "chosen_k": list(chosen.values()),
         "names": _numbered(study.pop("names")),
         "palette": {"footprints": study.pop("palette")},
-        "scenes": _numbered([each | _origin(each) for each in scenes]),
+        "scenes": _numbered([each | _origin(each, chosen) for each in scenes]),
         "decisions": _numbered(
             [each | {"settings": settings_in(each["settings"])} for each in old["decisions"]]
         ),
@@ -163,13 +164,13 @@ def migrated(old: dict[str, Any], read: Callable[[str], bytes]) -> Project:
     return project
 
 
-def _origin(scene: dict[str, Any]) -> dict[str, Any]:
+def _origin(scene: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]:
     """The main page of a scene's method, and its person."""
     settings, person = scene["settings"], scene["figure"]["person"]
     if isinstance(settings, str):
         return {}
     page = "mobilicities" if "factors" in settings else "cohort" if person is None else "person"
-    return {"page": page, "selection": {"person": person}}
+    return {"page": page, "selection": {"person": person}, "chosen_k": chosen.get(person)}
 
 
 def _numbered(items: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -5,13 +5,14 @@ import os
 import shutil
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cattrs
 from platformdirs import user_data_path
 
 from ...compute.temporary import folder_lock
+from ...data.fingerprint import fingerprint_of
 from ...ingest import ReadParams
 from ...wording import counted
 from ..items import new_id
@@ -30,6 +31,13 @@ class Source:
     paths: tuple[Path, ...]
     towers: Path | None = None
     params: ReadParams = ReadParams()  # noqa: RUF009 (frozen)
+    stamp: str = ""
+
+    def stamped(self) -> "Source":
+        """With the sizes and times of its files, which tell whether they are still the same."""
+        files = [file for path in self.paths for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
+        stats = [(each.st_size, each.st_mtime_ns) for each in map(Path.stat, files)]
+        return replace(self, stamp=fingerprint_of(repr(stats)))
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,8 @@ class Entry:
     """Stands for the browser that started it."""
     contents: str
     touched: float
+    worked_on: str = ""
+    """The fingerprint of its data, if anything was pinned or named."""
 
 
 class Library:
@@ -64,6 +74,7 @@ class Library:
         found = []
         for file in self.home.glob(f"*/{CONTENTS}"):
             name, keeper, contents, touched = "A project", "", "", time.time()
+            worked_on = ""
             with suppress(OSError, ValueError, KeyError, TypeError):
                 keeper = json.loads(file.with_name(ORIGIN).read_bytes())["keeper"]
             with suppress(OSError, ValueError, KeyError, TypeError):
@@ -71,7 +82,8 @@ class Library:
                 name, document = str(saved["data"]["name"]), saved["document"]
                 held = ((len(document[kind]), word) for kind, word in LISTED.items() if document[kind])
                 contents = ", ".join(counted(count, word) for count, word in held)
-            found.append(Entry(file.parent.name, name, keeper, contents, touched))
+                worked_on = saved["data"]["fingerprint"] if document["scenes"] or document["names"] else ""
+            found.append(Entry(file.parent.name, name, keeper, contents, touched, worked_on))
         return sorted(found, key=lambda entry: -entry.touched)
 
     def forget(self, folder: Path) -> None:

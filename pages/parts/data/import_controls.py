@@ -38,7 +38,9 @@ def _amend(attempt: Attempt, **settings: Any) -> None:
 
 def loaded() -> Attempt | None:
     """The open data's own files, if they can be read again."""
-    workspace = state.tab().workspace()
+    workspace, current = state.tab().workspace(), state.visitor().opening
+    if current and current.job.running and current.attempt and current.attempt.rereads is workspace:
+        return replace(current.attempt, id="loaded")  # so that a second change adds to the first
     return Attempt(workspace.source, rereads=workspace, id="loaded") if workspace.source else None
 
 

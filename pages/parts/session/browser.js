@@ -3,17 +3,33 @@
 const DOUBLE_CLICK_MS = 400
 const DOUBLE_CLICK_PIXELS = 6
 const BUTTONS = "[data-testid=stButton], [data-testid=stFormSubmitButton]"
+const CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]
 
-// After a first click the page moves, so the second of a double click would land on another button.
+// After a first click the page moves, so the second of a double click would land on something else.
 function ignoreSecondClicks() {
-  let last = { timeStamp: -Infinity }
-  addEventListener("click", (event) => {
-    if (!event.detail) return // from the keyboard
-    const near = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < DOUBLE_CLICK_PIXELS
-    const second = event.detail > 1 || (near && event.timeStamp - last.timeStamp < DOUBLE_CLICK_MS)
-    last = event
-    if (second && event.target.closest(BUTTONS) && !event.target.closest("[class*=st-key-step]")) event.stopPropagation()
-  }, { capture: true })
+  let first = null
+  const isSecond = (event) => first && (event.detail > 1 || (
+    event.timeStamp - first.timeStamp < DOUBLE_CLICK_MS
+    && Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < DOUBLE_CLICK_PIXELS
+  ))
+  for (const type of CLICK_EVENTS) {
+    addEventListener(type, (event) => {
+      if (isSecond(event)) {
+        event.stopImmediatePropagation()
+      } else if (type === "click") {
+        const guarded = event.target.closest(BUTTONS) && !event.target.closest("[class*=st-key-step]")
+        first = guarded && event.detail ? event : null // the keyboard's clicks have no detail
+      }
+    }, { capture: true })
+  }
+}
+
+// A server that was restarted knows nothing of this page, and would drop its next change.
+function onReconnecting(act) {
+  const app = document.querySelector("[data-testid=stApp]")
+  const watcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && act())
+  watcher.observe(app, { attributeFilter: ["data-test-connection-state"] })
+  return watcher
 }
 
 function dropTokenFromAddress() {
@@ -25,7 +41,7 @@ function dropTokenFromAddress() {
 
 export default function ({ data, setStateValue }) {
   if (!window.mobilens) {
-    window.mobilens = { tabs: new BroadcastChannel("mobilens"), project: data.project }
+    window.mobilens = { tabs: new BroadcastChannel("mobilens"), opening: data.opening }
     ignoreSecondClicks()
   }
   const { mobilens } = window
@@ -33,10 +49,12 @@ export default function ({ data, setStateValue }) {
   dropTokenFromAddress()
 
   // Other tabs must not go on showing a project that was replaced or forgotten.
-  if (mobilens.project !== data.project) mobilens.tabs.postMessage(mobilens.project = data.project)
+  if (mobilens.opening !== data.opening) mobilens.tabs.postMessage(mobilens.opening = data.opening)
   mobilens.tabs.onmessage = (message) => {
-    if (message.data !== mobilens.project) setStateValue("told", Date.now())
+    if (message.data !== mobilens.opening) setStateValue("told", Date.now())
   }
+
+  const watcher = onReconnecting(() => setStateValue("reconnected", { project: data.project, at: Date.now() }))
 
   let timer
   const report = () => {
@@ -46,5 +64,8 @@ export default function ({ data, setStateValue }) {
   const resized = () => { clearTimeout(timer); timer = setTimeout(report, 400) }
   report()
   window.addEventListener("resize", resized)
-  return () => window.removeEventListener("resize", resized)
+  return () => {
+    window.removeEventListener("resize", resized)
+    watcher.disconnect()
+  }
 }

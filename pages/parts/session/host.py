@@ -91,6 +91,9 @@ class Host:
     ) -> None:
         """Open a new project, in place of the visitor's present one, which stays in the library."""
         workspace = Workspace(project, Autosave(self.library.new_folder()), visitor.keeper)
+        if not project.document.has_work:
+            same = (entry for entry in self.recent(visitor) if entry.worked_on == project.data().fingerprint)
+            workspace.earlier = next(same, None)
         try:
             workspace.autosave.keep(project, progress)
             progress(1)  # the last chance to cancel
@@ -120,7 +123,7 @@ class Host:
             workspace.source = source and workspace.keep_uploads(source, uploads)
             self.library.set_origin(workspace.autosave.folder, workspace.keeper, workspace.source)
 
-    def resume(self, visitor: Visitor, id: str) -> None:
+    def resume(self, visitor: Visitor, id: str, progress: Progress = unwatched) -> None:
         with self._lock:
             entry = self._entry(visitor, id)
             if not (workspace := self._open.get(id)):
@@ -130,7 +133,12 @@ class Host:
                 except TimeoutError:
                     raise MobilensError(IN_USE) from None
                 workspace = Workspace(project, autosave, entry.keeper, self.library.source(autosave.folder))
-            self._switch(visitor, workspace)
+                self._open[id] = workspace
+            try:
+                progress(1)  # the last chance to cancel
+                self._switch(visitor, workspace)
+            finally:
+                self._close_unused()
 
     def forget(self, visitor: Visitor, id: str) -> None:
         """Remove a project from memory and from disk, for every browser that has it open."""

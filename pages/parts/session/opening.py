@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from mobilens.core.compute.parallel import Progress
 from mobilens.core.compute.temporary import TemporaryFolder
@@ -45,7 +46,7 @@ def _begin(visitor: Visitor, opening: Opening, label: str, work: Callable[[Progr
 
 
 def resume(host: Host, visitor: Visitor, id: str) -> None:
-    _begin(visitor, Opening(), "Opening the project", lambda _: host.resume(visitor, id))
+    _begin(visitor, Opening(), "Opening the project", partial(host.resume, visitor, id))
 
 
 def open_sample(host: Host, visitor: Visitor, key: str) -> None:
@@ -79,16 +80,22 @@ def open_files(host: Host, visitor: Visitor, attempt: Attempt) -> None:
                 raise MobilensError("A project holds its own data. Open it alone.")
             host.start(visitor, open_project(source.paths[0]), progress=progress)
             return
-        options = vars(source.params)
+        read_from, options = source.stamped(), vars(source.params)
+        if attempt.rereads and read_from.stamp != source.stamp:
+            opening.attempt = None
+            raise MobilensError(
+                "The files have changed or moved since they were read, so this project's work may not fit "
+                "them. Open them as other data."
+            )
         dataset = read(
             *source.paths, towers=source.towers, parts="auto", on_rows=counted, progress=progress, **options
         )
         progress(1)
         workspace = attempt.rereads or _has_open(visitor, dataset.fingerprint)
         if workspace:
-            host.reread(workspace, dataset, source, attempt.uploads)
+            host.reread(workspace, dataset, read_from, attempt.uploads)
         else:
-            host.start(visitor, Project(dataset), source, attempt.uploads, progress)
+            host.start(visitor, Project(dataset), read_from, attempt.uploads, progress)
 
     _begin(visitor, opening, "Reading", work)
 

@@ -24,6 +24,8 @@ class Notice:
     warning: bool = False
     layers: tuple[ContextLayer, ...] = ()
     """Those of the project that was open before, which can be brought along."""
+    earlier: str = ""
+    """The id of a project to go on with instead."""
 
 
 @dataclass(eq=False)
@@ -35,6 +37,7 @@ class Shown:
     people_order: pd.Index | None = None
     slide: int = 0
     export_individuals: bool = False
+    next_decision: str = field(default_factory=new_id)
     dialog: Callable[[], None] | None = None
 
 
@@ -62,6 +65,11 @@ class Tab:
                 (old.layers or old.project.document.layers) if new and not new.project.document.layers else ()
             )
             self.notice = Notice(_fate(old, new), layers=offered)
+        if new and new.earlier and not new.project.document.has_work:
+            known = f"You have worked on this very data before, in a project with {new.earlier.contents}."
+            self.notice = (
+                self.notice if self.notice and self.notice.warning else Notice(known, earlier=new.earlier.id)
+            )
 
     def action(self, act: Callable[..., object]) -> Callable[..., None]:
         """A control's callback. It does nothing once the project that it was drawn for is replaced."""

@@ -11,14 +11,14 @@ from mobilens.core.data.layers import ContextLayer
 from mobilens.core.workshop.items import new_id
 from mobilens.core.workshop.project import Project
 from mobilens.core.workshop.storage.autosave import Autosave, make_private
-from mobilens.core.workshop.storage.library import Source
+from mobilens.core.workshop.storage.library import Entry, Source
 
 from .jobs import Job, Jobs
 
 UPLOADS = "uploads"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Download:
     """A file that is being made for the browser, and the tab that asked for it."""
 
@@ -26,6 +26,8 @@ class Download:
     job: Job[object]
     folder: TemporaryFolder
     tab: str
+    basis: Hashable
+    handed_over: bool = False
     id: str = field(default_factory=new_id)
 
 
@@ -62,6 +64,8 @@ class Workspace:
     source: Source | None = None
     jobs: Jobs = field(default_factory=Jobs)
     downloads: Downloads = field(default_factory=Downloads)
+    earlier: Entry | None = None
+    """Another project, with work on the very same data."""
     forgotten: bool = False
     opening: str = field(default_factory=new_id)
     """Differs each time that the project is opened."""

@@ -15,7 +15,7 @@ from mobilens.core.views.render.deck import to_deck
 from mobilens.core.views.render.legend import legend_html
 from mobilens.core.views.render.picture import to_png, to_svg
 from mobilens.core.views.render.viewport import Viewport
-from mobilens.core.workshop.items import MethodSettings, Scene
+from mobilens.core.workshop.items import ChosenK, MethodSettings, Scene
 from mobilens.core.workshop.privacy import holds_individuals
 
 from ..session import browser, state
@@ -145,6 +145,7 @@ def _open_dialog(
         title=figure.title,
         figure=figure,
         settings=settings or "",
+        chosen_k=None if figure.person is None else state.document().find(ChosenK, figure.person),
         page=tab.page,
         selection=state.selection(),
         data=dataset.fingerprint if dataset else "",

@@ -7,7 +7,8 @@ import streamlit as st
 from mobilens.core.workshop.document import Loss
 from mobilens.core.workshop.undo import loss_label, undo
 
-from ..session import state
+from ..session import opening, state
+from ..session.host import host
 from . import controls, layers, text
 
 
@@ -26,18 +27,21 @@ def notices() -> None:
                 controls.button(
                     "Use its layers here", partial(layers.add, *notice.layers), key="bring_layers"
                 )
+            if notice.earlier:
+                resume = partial(opening.resume, host(), tab.visitor, notice.earlier)
+                controls.button("Go on with that", resume, key="resume_earlier")
             controls.button("Dismiss", lambda: None, key="dismiss", type="tertiary")
 
 
 def take_back(loss: Loss) -> None:
     state.edit(lambda document: undo(document, loss.id))
-    state.tab().toasts.append(f"Undid {loss_label(loss)}.")
+    state.tab().toasts.append(f"{'Redid' if loss.redo else 'Undid'} {loss_label(loss)}.")
 
 
 def undo_button() -> None:
     """style.css fixes it in the top bar, where its coming and going moves nothing."""
     with st.container(key="undo"):
-        for loss in state.document().losses[-1:]:
+        for loss in [each for each in state.document().losses if not each.redo][-1:]:
             help = text.literal(f"Undo {loss_label(loss)}. The Workshop page lists all that can be undone.")
             controls.button(
                 "Undo", partial(take_back, loss), key=f"undo.{loss.id}", icon=":material/undo:", help=help

@@ -23,8 +23,8 @@ def decisions(document: Document) -> None:
     current = (document.mobilicities, document.centres)
     offered = {each.id: each for each in sorted(tried, key=lambda each: each.settings not in current)}
     # The form is that of one decision, so submitting it twice records one.
-    form = state.scoped(f"decide.{sum(bool(each.reason) for each in document.decisions)}")
-    record_id = st.session_state.setdefault(f"{form}.id", new_id())
+    shown = state.tab().shown
+    record_id, form = shown.next_decision, f"decide.{shown.next_decision}"
 
     def chosen() -> Decision:
         return offered[state.widget_value(f"{form}.settings")]
@@ -34,6 +34,7 @@ def decisions(document: Document) -> None:
             raise MobilensError("Say why the room chose these settings, then record them.")
         decision = Decision(id=record_id, method=chosen().method, settings=chosen().settings, reason=reason)
         state.edit(lambda latest: latest.put(decision))
+        shown.next_decision = new_id()
 
     def restore() -> None:
         if isinstance(settings := chosen().settings, str):
@@ -83,5 +84,7 @@ def losses(document: Document) -> None:
     text.aside("All that was removed or typed over, the latest first. Saved project files leave it out.")
     for loss in document.losses[::-1]:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            controls.button("Undo", partial(status.take_back, loss), key=f"undo_listed.{loss.id}")
+            controls.button(
+                "Redo" if loss.redo else "Undo", partial(status.take_back, loss), key=f"undo_listed.{loss.id}"
+            )
             st.text(loss_label(loss))

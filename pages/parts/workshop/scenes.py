@@ -14,8 +14,9 @@ from mobilens.core.errors import MobilensError
 from mobilens.core.views.figure import Map
 from mobilens.core.views.render.picture import to_svg
 from mobilens.core.workshop.document import Document
-from mobilens.core.workshop.items import Scene, new_id
+from mobilens.core.workshop.items import ChosenK, Scene, new_id
 from mobilens.core.workshop.slides import Slide, default_scenes, shows_mobilicities, slides
+from mobilens.core.workshop.undo import typed_too_late
 
 from ..centres.cohort_run import cohort_for, last_cohort
 from ..mobilicities import sidebar
@@ -84,6 +85,11 @@ def _thumbnail(slide: Slide, document: Document) -> None:
 def _editor(scene: Scene, slide: Slide, at: int, count: int) -> None:
     def field(widget: Any, label: str, name: str, **options: Any) -> None:
         def write(value: Any) -> None:
+            if isinstance(value, str) and not state.document().find(Scene, scene.id):
+                state.edit(lambda document: typed_too_late(document, Scene, scene.id, **{name: value}))
+                raise MobilensError(
+                    "That scene was removed in another tab. The Undo tab has it, with what you typed."
+                )
             state.edit(lambda document: document.change(Scene, scene.id, **{name: value}))
 
         controls.bound(
@@ -119,5 +125,8 @@ def _reopen(scene: Scene) -> None:
     tab, settings = state.tab(), scene.settings
     if not isinstance(settings, str):
         state.edit(lambda document: document.with_settings(settings))
+    if scene.page == "person" and (person := scene.figure.person) is not None:
+        chosen = scene.chosen_k
+        state.edit(lambda document: document.put(chosen) if chosen else document.remove(ChosenK, person))
     tab.select(**vars(scene.selection))
     tab.wanted_page = scene.page
