@@ -33,7 +33,7 @@ DATASETS = {
 
 @pytest.mark.parametrize("kind", DATASETS)
 def test_every_tab_of_every_page(kind, monkeypatch):
-    monkeypatch.setattr(browser, "connect", lambda *_: None)
+    monkeypatch.setattr(browser, "connect", lambda *_: "")
     monkeypatch.setattr(warm_up, "start", lambda step: None)
     monkeypatch.setattr(progress, "PATIENCE_SECONDS", 120)
     # AppTest would run each page without app.py, as a server does only for its very first request.

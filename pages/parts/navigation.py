@@ -44,7 +44,6 @@ def run() -> None:
         st.switch_page(f"pages/{wanted}.py")
     if tab.page not in ("", name):
         tab.shown.dialog = tab.notice = None
-    first_run = not tab.page
     tab.page, tab.settings_in_view = name, None
     st.logo(HERE / "logo.svg", size="large")
     st.html(HERE / "style.css")
@@ -55,9 +54,10 @@ def run() -> None:
     )  # asked first, so that `follow` cannot miss its project
     tab.follow()
     workspace = tab.shown.workspace
-    browser.connect(tab.visitor.token, workspace)
-    if (earlier := browser.project_before_reconnecting()) and first_run and not (workspace or opening):
-        resume(host(), tab.visitor, earlier)
+    before_restart = browser.connect(tab)
+    tab.is_new &= not (workspace or opening)
+    if before_restart and tab.is_new:
+        resume(host(), tab.visitor, before_restart)
         st.rerun()
     with st.container(key="status"):
         status.notices()

@@ -13,6 +13,8 @@ from mobilens.core.errors import MobilensError
 from mobilens.core.mobilicities import factors, trips
 from mobilens.core.workshop.items import ChosenK
 from mobilens.core.workshop.storage import archive, data
+from mobilens.core.workshop.storage.library import Library
+from mobilens.core.workshop.undo import undo
 from tests.workshop.example import HOSTILE, IDS, assert_same, changed
 
 HERE = Path(__file__).parent
@@ -97,6 +99,7 @@ def test_large_data_stays_in_the_file_which_can_be_saved_over(project, tmp_path,
 FIXTURES = {
     "format_1": (26, 11.219513731922543, 195, 0.7420779520798914, [1, 1], [0, 1]),
     "format_1_tower_log": (78, 33.28113003056729, 321, 0.7863962605569693, [6, 5, 3], [2, 0, 1]),
+    "format_2": (26, 11.219513731922572, 195, 0.7420779520798914, [1, 1], [0, 1]),
 }
 
 
@@ -134,6 +137,34 @@ def test_format_1_opens_whole():
     assert (len(document.scenes), len(document.layers), document.decisions[0].reason) == (4, 1, HOSTILE)
     assert (document.decisions[0].settings, document.attributes.edges) == (document.centres, {"age": (30.0,)})
     assert {"people", "stays", "validation", "comparisons", "trips", "ranks"} <= tables(old).keys()
+
+
+def test_format_2_opens_whole_as_a_file_and_as_an_autosave(home):
+    library = Library(home)
+    zipfile.ZipFile(HERE / "format_2.mobilens").extractall(folder := library.new_folder())
+    assert [(each.keeper, each.contents) for each in library.entries()] == [
+        ("keeper", "3 scenes, 1 name, 1 layer")
+    ]
+    assert library.source(folder).params.columns == {"person": "who"}
+    opened = open_project(HERE / "format_2.mobilens")
+    assert_same(opened, archive.open_folder(folder, "it")[0])
+    document = opened.document
+    assert opened.dataset.people.tolist() == sorted(IDS)
+    assert (document.title, document.chosen_k, document.names[0].note) == (
+        HOSTILE,
+        (ChosenK("007", 3, HOSTILE),),
+        HOSTILE,
+    )
+    assert (document.selection.tabs, document.selection.trip_draft.hop_km) == ({"person": "How sure"}, 0.5)
+    assert [each.settings for each in document.decisions] == [document.mobilicities, document.centres]
+    assert document.centres.filters.area_wkt.startswith("POLYGON") and document.attributes.edges == {
+        "age": (30.0,)
+    }
+    scene = document.scenes[0]
+    assert (scene.settings, scene.chosen_k.k, scene.data) == (document.centres, 2, opened.dataset.fingerprint)
+    for loss in document.losses[::-1]:
+        document = undo(document, loss.id)
+    assert [scene.title for scene in document.scenes] == [HOSTILE] * 4
 
 
 def test_format_1s_words_become_settings_where_they_tell_all():

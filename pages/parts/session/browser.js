@@ -54,7 +54,10 @@ export default function ({ data, setStateValue }) {
     if (message.data !== mobilens.opening) setStateValue("told", Date.now())
   }
 
-  const watcher = onReconnecting(() => setStateValue("reconnected", { project: data.project, at: Date.now() }))
+  // Once the server starts afresh, tell it which project this page was showing.
+  const watcher = onReconnecting(() => setStateValue("told", Date.now()))
+  if (mobilens.tab !== data.tab && mobilens.project) setStateValue("earlier", mobilens.project)
+  Object.assign(mobilens, { tab: data.tab, project: data.project })
 
   let timer
   const report = () => {

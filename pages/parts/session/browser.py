@@ -6,7 +6,7 @@ import streamlit as st
 
 from mobilens.core.workshop.storage.library import KEPT_DAYS
 
-from .workspace import Workspace
+from .tab import Tab
 
 SMALLEST = (1280, 720)
 COOKIE = "mobilens_visitor"
@@ -30,23 +30,23 @@ def cookie() -> str | None:
     return value if isinstance(value, str) else None
 
 
-def connect(visitor_token: str, workspace: Workspace | None) -> None:
-    """The cookie outlasts the browser and the server, so that a visitor finds their projects again."""
+def connect(tab: Tab) -> str:
+    """The cookie outlasts the browser and the server, so that a visitor finds their projects again.
+
+    Returns the id of the project that the page was showing before the server was restarted, if it was.
+    """
+    workspace = tab.shown.workspace
     shown = {"project": workspace.id if workspace else "", "opening": workspace.opening if workspace else ""}
-    cookie = f"{COOKIE}={visitor_token}; path=/; max-age={KEPT_DAYS * 86_400}; SameSite=Strict"
+    cookie = f"{COOKIE}={tab.visitor.token}; path=/; max-age={KEPT_DAYS * 86_400}; SameSite=Strict"
     with st.container(key="unseen"):
-        st.components.v2.component("browser", js=SCRIPT)(
+        told = st.components.v2.component("browser", js=SCRIPT)(
             key="browser",
-            data={"cookie": cookie, "size": window_size(), **shown},
+            data={"cookie": cookie, "size": window_size(), "tab": tab.id, **shown},
             on_size_change=lambda: None,
             on_told_change=lambda: None,
-            on_reconnected_change=lambda: None,
+            on_earlier_change=lambda: None,
         )
-
-
-def project_before_reconnecting() -> str:
-    """The id of the project that the page was showing when it last lost the server."""
-    return str((st.session_state.get("browser", {}).get("reconnected") or {}).get("project", ""))
+    return str(told.get("earlier") or "")
 
 
 def click_once(key: str) -> None:

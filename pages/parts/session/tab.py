@@ -46,6 +46,8 @@ class Tab:
     visitor: Visitor
     id: str = field(default_factory=new_id)
     shown: Shown = field(default_factory=Shown)
+    is_new: bool = True
+    """Whether this server has yet to show it a project."""
     page: str = ""
     wanted_page: str = ""
     settings_in_view: MethodSettings | None = None
