@@ -26,7 +26,7 @@ CSV = f"user,time,lat,lon\na,{T0},48.85,2.35\nb,{T0},48.86,2.36\n".encode()
 CAPPED = """
 import resource, sys
 from mobilens.core.ingest import read
-from mobilens.core.dataset import PLACES_PER_PERSON
+from mobilens.core.data.dataset import PLACES_PER_PERSON
 from mobilens.core.errors import MobilensError
 resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
