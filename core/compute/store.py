@@ -35,8 +35,8 @@ class _Entry:
 class Store:
     """Results by recipe, within `limit` bytes; only the newest and what it was made from may exceed that.
 
-    The one to drop is the cheapest to make again, ageing as in GreedyDual (Young 1994), so that an
-    afternoon of figures does not push out a cohort that took minutes.
+    The one to drop is the cheapest to make again, so that an afternoon of figures does not push out a
+    cohort that took minutes. Each drop raises the floor on which used results stand, so unused ones age.
     """
 
     def __init__(self, limit: int = LIMIT_BYTES) -> None:

@@ -19,6 +19,8 @@ P = TypeVar("P", bound=Params)
 
 
 class _Study:
+    __slots__ = ("_project",)  # so that a mistyped setting is an error
+
     def __init__(self, project: Project | None, **groups: Params | None) -> None:
         self._project = project or Project()
         for name, group in groups.items():
@@ -56,6 +58,8 @@ class CentresStudy(_Study):
         >>> study.cohort(read("sample_data/simulated_gps.parquet")).people["k"].max().item()
         1
     """
+
+    __slots__ = ()
 
     stays = _Group(StayParams)
     places = _Group(PlaceParams)
@@ -97,6 +101,8 @@ class MobilicitiesStudy(_Study):
         >>> study.atlas(read("sample_data/simulated_gps.parquet")).rank
         3
     """
+
+    __slots__ = ()
 
     trip_params = _Group(TripParams)
     grid_params = _Group(GridParams)

@@ -49,9 +49,8 @@ def run() -> None:
     st.html(HERE / "style.css")
     if opening := tab.visitor.opening:
         progress.wait_briefly(opening.job)
-    ended = (
-        opening is None or not opening.job.running
-    )  # asked first, so that `follow` cannot miss its project
+    # Asked first, so that `follow` cannot miss the project of a job that has just ended.
+    ended = opening is None or not opening.job.running
     tab.follow()
     workspace = tab.shown.workspace
     before_restart = browser.connect(tab)

@@ -14,7 +14,7 @@ from mobilens.core.compute.temporary import TemporaryFolder
 from mobilens.core.ingest import ReadParams
 from mobilens.core.views.vega import notice
 from mobilens.core.workshop.items import ChosenK, Scene
-from mobilens.core.workshop.storage import autosave
+from mobilens.core.workshop.storage import autosave, library
 from mobilens.core.workshop.storage.library import KEPT_DAYS, Library, Source
 from mobilens.pages.parts.session import opening
 from mobilens.pages.parts.session.host import Host
@@ -143,6 +143,7 @@ def test_a_full_disk_is_told_and_loses_nothing(host, monkeypatch):
     visitor = host.visitor(None)
     with monkeypatch.context() as patch:
         patch.setattr(autosave, "write_private", full)
+        patch.setattr(library, "write_private", full)
         choose(first := upload(host, visitor))
         assert first.autosave.problem.startswith("The disk is full")
         upload(host, visitor, "cd")

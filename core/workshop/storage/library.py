@@ -6,6 +6,7 @@ import shutil
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 
 import cattrs
@@ -14,6 +15,7 @@ from platformdirs import user_data_path
 from ...compute.temporary import folder_lock
 from ...data.fingerprint import fingerprint_of
 from ...ingest import ReadParams
+from ...ingest.limits import FILES
 from ...wording import counted
 from ..items import new_id
 from .archive import CONTENTS
@@ -21,6 +23,7 @@ from .autosave import write_private
 
 KEPT_DAYS = 30
 ORIGIN = "origin.json"
+UNREADABLE = (OSError, ValueError, KeyError, TypeError)
 LISTED = {"scenes": "scene", "names": "name", "layers": "layer"}
 
 
@@ -35,8 +38,12 @@ class Source:
 
     def stamped(self) -> "Source":
         """With the sizes and times of its files, which tell whether they are still the same."""
-        files = [file for path in self.paths for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
-        stats = [(each.st_size, each.st_mtime_ns) for each in map(Path.stat, files)]
+        found = islice(
+            (file for path in self.paths for file in chain([path], path.rglob("[!.]*"))), 2 * FILES
+        )
+        stats = sorted(
+            (each.st_size, each.st_mtime_ns) for each in map(Path.stat, filter(Path.is_file, found))
+        )
         return replace(self, stamp=fingerprint_of(repr(stats)))
 
 
@@ -50,6 +57,25 @@ class Entry:
     touched: float
     worked_on: str = ""
     """The fingerprint of its data, if anything was pinned or named."""
+
+
+def _entry(file: Path) -> Entry:
+    entry = Entry(file.parent.name, "A project", "", "", time.time())
+    with suppress(*UNREADABLE):
+        entry = replace(entry, keeper=json.loads(file.with_name(ORIGIN).read_bytes())["keeper"])
+    with suppress(*UNREADABLE):
+        saved = json.loads(file.read_bytes())
+        data, document = saved["data"], saved["document"]
+        entry = replace(
+            entry,
+            name=str(data["name"]),
+            contents=", ".join(
+                counted(len(document[kind]), word) for kind, word in LISTED.items() if document[kind]
+            ),
+            touched=file.stat().st_mtime,
+            worked_on=data["fingerprint"] if document["scenes"] or document["names"] else "",
+        )
+    return entry
 
 
 class Library:
@@ -71,28 +97,14 @@ class Library:
 
     def entries(self) -> list[Entry]:
         """The latest first. One that cannot be read is listed, so that opening it can say why."""
-        found = []
-        for file in self.home.glob(f"*/{CONTENTS}"):
-            name, keeper, contents, touched = "A project", "", "", time.time()
-            worked_on = ""
-            with suppress(OSError, ValueError, KeyError, TypeError):
-                keeper = json.loads(file.with_name(ORIGIN).read_bytes())["keeper"]
-            with suppress(OSError, ValueError, KeyError, TypeError):
-                touched, saved = file.stat().st_mtime, json.loads(file.read_bytes())
-                name, document = str(saved["data"]["name"]), saved["document"]
-                held = ((len(document[kind]), word) for kind, word in LISTED.items() if document[kind])
-                contents = ", ".join(counted(count, word) for count, word in held)
-                worked_on = saved["data"]["fingerprint"] if document["scenes"] or document["names"] else ""
-            found.append(Entry(file.parent.name, name, keeper, contents, touched, worked_on))
-        return sorted(found, key=lambda entry: -entry.touched)
+        return sorted(map(_entry, self.home.glob(f"*/{CONTENTS}")), key=lambda entry: -entry.touched)
 
     def forget(self, folder: Path) -> None:
         """Raises `TimeoutError` if a process has it open."""
         if folder.is_dir():
             with folder_lock(folder):
-                (folder / CONTENTS).unlink(
-                    missing_ok=True
-                )  # from here on it is litter, which `expire` removes
+                # From here on it is litter, which `expire` removes.
+                (folder / CONTENTS).unlink(missing_ok=True)
             shutil.rmtree(folder)
 
     def expire(self) -> None:

@@ -189,6 +189,8 @@ class Host:
             if workspace.autosave.problem:
                 workspace.autosave.save()
             if not workspace.autosave.problem:
+                with suppress(OSError):  # again, in case the disk was full when it was opened
+                    self.library.set_origin(workspace.autosave.folder, workspace.keeper, workspace.source)
                 self._open.pop(workspace.id).close()
 
 

@@ -84,7 +84,6 @@ def serve(port: int | None, config: Path | None, *, open_browser: bool) -> None:
 
     threading.Thread(target=when_up, daemon=True).start()
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        signal.signal(
-            signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM)
-        )  # which Streamlit handles
+        # Streamlit ends cleanly on SIGTERM, but not when its terminal closes.
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     cli.main(["run", str(APP), *flags], prog_name="streamlit")

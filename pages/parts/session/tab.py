@@ -62,15 +62,15 @@ class Tab:
         if old is new:
             return
         self.shown = Shown(new, new.project.document.selection) if new else Shown()
-        if old and not (self.notice and self.notice.warning):
-            offered = (
-                (old.layers or old.project.document.layers) if new and not new.project.document.layers else ()
-            )
-            self.notice = Notice(_fate(old, new), layers=offered)
+        if self.notice and self.notice.warning:  # which says it already
+            return
         if new and new.earlier and not new.project.document.has_work:
             known = f"You have worked on this very data before, in a project with {new.earlier.contents}."
-            self.notice = (
-                self.notice if self.notice and self.notice.warning else Notice(known, earlier=new.earlier.id)
+            self.notice = Notice(known, earlier=new.earlier.id)
+        elif old:
+            bare = new and not new.project.document.layers
+            self.notice = Notice(
+                _fate(old, new), layers=(old.layers or old.project.document.layers) if bare else ()
             )
 
     def action(self, act: Callable[..., object]) -> Callable[..., None]:
