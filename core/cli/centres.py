@@ -57,7 +57,8 @@ def run(arguments: argparse.Namespace) -> None:
     folder, document = checked_destinations(arguments, "centres", names, inputs), _document(arguments)
     project = Project(dataset := read_inputs(arguments), document)
     tell_report(dataset)
-    folder.check(["stays"] if dataset.kind == "fixes" else [])
+    if dataset.kind == "fixes":
+        folder.check(["stays"])
     with progress_bar(f"Centres of {len(dataset.people):,} people") as progress:
         cohort = project.centres.cohort(dataset, validate=arguments.validate, progress=progress)
     if cohort.people.empty:

@@ -65,7 +65,9 @@ class ResultsFolder:
 
     def check(self, names: Iterable[str]) -> None:
         """Refuse to write these tables if one would overwrite a file that the last run did not leave."""
-        own = self._own_files()
+        self._check(names, self._own_files())
+
+    def _check(self, names: Iterable[str], own: list[Path]) -> None:
         for target in (self._record, *(self._folder / f"{name}.csv" for name in names)):
             if not target.exists():
                 continue
@@ -90,8 +92,8 @@ class ResultsFolder:
             record = {"mobilens": VERSION, "files": list(checksums), "sha256": checksums, **settings}
             (new / self._record.name).write_text(json.dumps(record, indent=2, default=str), encoding="utf-8")
             try:
-                self.check(tables)
-                old = [path for path in self._own_files() if not self._is_input(path)]
+                self._check(tables, own := self._own_files())
+                old = [path for path in own if not self._is_input(path)]
                 _move_all(
                     [(path, staging / path.name) for path in old]
                     + [(new / name, self._folder / name) for name in (*checksums, self._record.name)]

@@ -37,13 +37,8 @@ class Project:
         't = 0.8, k from 1 to 6'
     """
 
-    __slots__ = (
-        "_document",
-        "_lock",
-        "dataset",
-        "on_edit",
-        "results",
-    )  # so that `project.title = …` is an error
+    # So that `project.title = …` is an error.
+    __slots__ = ("_document", "_lock", "dataset", "on_edit", "results")
 
     def __init__(self, dataset: Dataset | None = None, document: Document | None = None) -> None:
         self.dataset, self.results = dataset, Store()
