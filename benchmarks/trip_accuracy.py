@@ -13,7 +13,7 @@ from mobilens.core.data.geo import distance_km
 from mobilens.core.mobilicities.factors import factorise
 from mobilens.core.mobilicities.matching import cosines, pair_up
 from mobilens.core.mobilicities.matrix import waypoints_matrix
-from mobilens.core.mobilicities.params import FactorParams
+from mobilens.core.mobilicities.params import FactorParams, MatrixParams
 from mobilens.core.mobilicities.travel import Travel
 from mobilens.core.mobilicities.trips import detect_trips
 from mobilens.sample_data import City, Log, simulate_city, simulate_log
@@ -67,10 +67,12 @@ def accuracy(travel: Travel, events: pd.DataFrame, moving: np.ndarray, trips: pd
     )
 
 
-def recovery(travel: Travel, log: Log) -> float:
+def recovery(travel: Travel, log: Log, params: MatrixParams | None = None) -> float:
     """The mean cosine between mobilicities and where each pattern's people really were while moving."""
-    factors = factorise(waypoints_matrix(travel), FactorParams(rank=len(log.profiles)))
-    likeness = cosines(factors.weights, log.profiles)
+    factors = factorise(waypoints_matrix(travel, params), FactorParams(rank=len(log.profiles)))
+    everywhere = np.zeros(log.profiles.shape)
+    everywhere[:, log.events["tower"].cat.categories.get_indexer(travel.towers["tower"])] = factors.weights
+    likeness = cosines(everywhere, log.profiles)
     return likeness[pair_up(likeness)].mean()
 
 

@@ -1,6 +1,7 @@
 from .centres.cohort import fit_cohort
 from .centres.params import CentreParams, Settings
 from .centres.space import activity_space
+from .data.area import AreaParams
 from .data.dataset import Dataset
 from .errors import MobilensError
 from .ingest import read, read_table
@@ -13,6 +14,7 @@ from .workshop.storage.archive import open_project, save_project
 from .workshop.studies import CentresStudy, MobilicitiesStudy
 
 __all__ = [
+    "AreaParams",
     "CentreParams",
     "CentresStudy",
     "Dataset",

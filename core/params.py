@@ -3,10 +3,10 @@
 The page's controls, the command's options and the reference in the docs are all drawn from them.
 """
 
-from dataclasses import Field, dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields, replace
 from inspect import cleandoc
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from .errors import MobilensError
 
@@ -24,6 +24,8 @@ class Spec:
     high: float | None = None
     step: float | None = None
     choices: tuple[str, ...] = ()
+    published: Any = None
+    """The paper's value, where the default departs from it."""
 
     def check(self, value: Any) -> None:
         if self.choices and value not in self.choices:
@@ -39,7 +41,7 @@ class Spec:
 
 
 def setting(default: T, label: str, help: str, **bounds: Any) -> T:
-    """Declare a field of a `Params` class. `bounds` are `low`, `high` and `step`, or `choices`."""
+    """Declare a field of a `Params` class. `bounds` are the other fields of `Spec`."""
     return field(default=default, metadata={"spec": Spec(default, label, help, **bounds)})
 
 
@@ -55,7 +57,7 @@ class Params:
         """Put each setting's explanation in the docstring, for `help`."""
         specs = {
             name: each.metadata["spec"]
-            for name, each in vars(cls).items()
+            for name, each in (getattr(cls, "__dataclass_fields__", {}) | dict(vars(cls))).items()
             if isinstance(each, Field) and each.metadata
         }
         listed = "".join(f"\n    {name}: {spec.label}. {spec.help}" for name, spec in specs.items())
@@ -69,6 +71,15 @@ class Params:
     def specs(cls) -> dict[str, Spec]:
         return {each.name: each.metadata["spec"] for each in fields(cls) if "spec" in each.metadata}
 
+    @classmethod
+    def departures(cls, *, published: bool) -> dict[str, Any]:
+        """The settings in which Mobilens departs from the papers: at their values, or at its own."""
+        specs = {name: spec for name, spec in cls.specs().items() if spec.published is not None}
+        return {name: spec.published if published else spec.default for name, spec in specs.items()}
+
+    def as_published(self, published: bool = True) -> Self:
+        return replace(self, **self.departures(published=published))
+
     def changes(self, but: tuple[str, ...] = ()) -> list[str]:
         """The settings that are not at their defaults, in words."""
         specs = {name: spec for name, spec in self.specs().items() if name not in but}
@@ -77,3 +88,22 @@ class Params:
             for name, spec in specs.items()
             if getattr(self, name) != spec.default
         ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Groups:
+    """Base of a method's settings: each field is a `Params`."""
+
+    def as_published(self, published: bool = True) -> Self:
+        """With every departure from the paper turned off, or with all of them on again."""
+        return replace(self, **{name: group.as_published(published) for name, group in vars(self).items()})
+
+    @property
+    def is_published(self) -> bool:
+        return self == self.as_published()
+
+    def changes(self, but: tuple[str, ...] = ()) -> list[str]:
+        """What is not at its default, in words. The paper's values together are `as published`."""
+        told = self.as_published(False) if self.is_published else self
+        changed = [each for group in vars(told).values() for each in group.changes(but)]
+        return ["as published"] * self.is_published + changed

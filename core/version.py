@@ -1,3 +1,3 @@
 """The release number, read by the packaging and written into reports and project files."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

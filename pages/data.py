@@ -3,16 +3,18 @@
 import streamlit as st
 
 from mobilens.core.compute.recipe import Recipe
+from mobilens.core.data.area import rows_outside
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.data.import_report import ImportReport
-from mobilens.core.ingest.summary import kept_line, time_columns, towers_line
+from mobilens.core.ingest.summary import ROW_NAMES, kept_line, time_columns, towers_line
 from mobilens.core.mobilicities.grid import has_times
 from mobilens.core.views.data import data_finding, hour_chart, is_nocturnal, preview_map
 from mobilens.core.views.overview import Overview, overview_of
+from mobilens.core.wording import share_words
 from mobilens.pages.parts import navigation
 from mobilens.pages.parts.data import import_controls, import_tabs, recent
 from mobilens.pages.parts.session import state
-from mobilens.pages.parts.widgets import progress, text
+from mobilens.pages.parts.widgets import progress, scope, text
 from mobilens.pages.parts.widgets.figures import show
 
 IN_VIEW = ("timezone", "file_timezone", "swap_lat_lon", "kind")
@@ -98,10 +100,16 @@ def summary(dataset: Dataset, overview: Overview) -> None:
         text.caution(towers_line(report))
     elif report.rows_kept < 0.7 * report.rows_read:
         text.caution("Many rows were dropped. Kept and dropped, below the map, has examples.")
+    area = scope.study_area(dataset, state.document().mobilicities.area)
+    if area:
+        outside = progress.computed("Counting the rows", Recipe(rows_outside, dataset, area))
+        share = share_words(outside / dataset.row_count)
+        rest = f"Outside it: {outside:,} of the {ROW_NAMES[dataset.kind]}, or {share}."
+        scope.note(area, f"The study area is {area.words}.", rest)
     timed = bool(time_columns(dataset))
     left, right = st.columns([5, 3] if timed else [3, 1], gap="medium")
     with left:
-        preview = state.result(preview_map, dataset, overview)
+        preview = state.result(preview_map, dataset, overview, area)
         show(preview, key="preview", width=560 if timed else 660, height=440)
     with right:
         if timed:

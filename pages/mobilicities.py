@@ -61,16 +61,17 @@ else:
     figure = single_map(model, chosen, cells=cells, distinctive=distinctive)
 with st.container(gap="xsmall"):
     text.aside(
-        "A mobilicity is a set of towers that the same people pass on their way. It leads those who "
-        f"travel most in it. {unled_note(model)} Click a tower for its mix."
+        f"A mobilicity is a set of {model.travel.unit}s that the same people pass on their way. It leads "
+        f"those who travel most in it. {unled_note(model)} Click a {model.travel.unit} for its mix."
     )
-    sidebar.warn_if_sparse(model)
+    sidebar.scope_note(model)
+    sidebar.warn_if_thin(dataset, model)
     names.absent(model)
 
 # The mix is open for as long as the map holds the selection.
 clicked = st.session_state.get(state.scoped("mobilicities_map"))
 selected = clicked and any(clicked.selection.objects.values())
-row = model.travel.tower_ids.get_indexer([state.selection().tower])[0] if selected else -1
+row = model.matrix.tower_ids.get_indexer([state.selection().tower])[0] if selected else -1
 main, *side = st.columns([2, 1] if row >= 0 else 1)
 with main:
     show(

@@ -2,19 +2,26 @@
 
 import streamlit as st
 
-from mobilens.core.centres import recipes
+from mobilens.core.centres import Settings, recipes
+from mobilens.core.centres.cohort import centre_columns
+from mobilens.core.centres.home import home_of
+from mobilens.core.centres.person import Person
 from mobilens.core.centres.space import Fitter
 from mobilens.core.compute.recipe import Recipe
-from mobilens.core.views.centres.findings import far_trips_note, person_finding
+from mobilens.core.data.area import EVERYWHERE
+from mobilens.core.stays import Filters
+from mobilens.core.views.centres.findings import person_finding, regions_note
 from mobilens.core.views.centres.person_map import LAYERS, person_map, trajectory
 from mobilens.core.views.centres.score_charts import cover_curves
+from mobilens.core.views.in_force import in_force
+from mobilens.core.wording import counted
 from mobilens.core.workshop.items import ChosenK
 from mobilens.pages.parts import navigation
-from mobilens.pages.parts.centres import people, sidebar
+from mobilens.pages.parts.centres import people, person_head, sidebar
 from mobilens.pages.parts.centres.person_tabs import PersonTabs
 from mobilens.pages.parts.data.import_controls import need_data
 from mobilens.pages.parts.session import state
-from mobilens.pages.parts.widgets import controls, progress, text
+from mobilens.pages.parts.widgets import controls, progress, scope, text
 from mobilens.pages.parts.widgets.figures import show
 
 FITTING = "Fitting (the first time on a computer also compiles the method)"
@@ -25,7 +32,10 @@ document = state.document()
 settings = state.tab().settings_in_view = document.centres
 
 with st.sidebar:
-    name = people.picker(dataset)
+    # The first to show goes by the default settings, so that a slider never changes the person.
+    someone = recipes.someone(dataset, Settings(filters=Filters(**vars(settings.filters.area))))
+    name = people.picker(dataset, lambda: progress.computed(FITTING, someone))
+    region_box = st.container()
     sidebar.sliders()
     offered = [layer for layer in LAYERS if layer != "Trajectory" or dataset.kind != "places"]
     layers = controls.choice(
@@ -33,24 +43,41 @@ with st.sidebar:
     )
     sidebar.others(dataset)
 
-space = progress.computed(FITTING, recipes.space(dataset, name, settings))
+region = state.selection().region
+space = progress.computed(FITTING, recipes.space(dataset, name, settings, region))
 person = progress.computed(FITTING, recipes.person(dataset, name, settings))
-choice = document.find(ChosenK, name)
+choice = None if space.region else document.find(ChosenK, name)
 fit = (
-    progress.computed(FITTING, Recipe(Fitter.fit, recipes.fitter(dataset, name, settings), choice.k))
+    progress.computed(FITTING, Recipe(Fitter.fit, recipes.fitter(dataset, name, settings, region), choice.k))
     if choice
     else space.best
 )
+near = state.result(Person.in_region, person, space)
+home = None if space.region else home_of(near, settings.centres)
+centres = person_head.named_centres(centre_columns(near, fit, home), document.zones)
+area = scope.study_area(dataset, settings.filters.area)
 
 text.finding(person_finding(space, fit, person.measure))
 notes = [
     f"k = {fit.k} is chosen by hand; the method's k* is {space.k}." if choice else "",
-    f"Too little data to trust k*: {person.shortfall}." if person.shortfall else "",
-    far_trips_note(space, person.measure),
-    f"{len(space.cloud):,} places, weighed "
+    f"Too little data to trust k*: {near.shortfall}." if near.shortfall else "",
+    f"{counted(len(space.cloud), 'place')}, weighed "
     f"{'as in the file' if dataset.kind == 'places' else f'by {person.measure}'}.",
+    f"{person.inferred:.0%} of their hours are inferred from silences." if person.inferred >= 0.005 else "",
+    f"They live outside {area.name}."
+    if home and area.circle and not area.contains(home.lat, home.lon)
+    else "",
 ]
-text.aside(" ".join(notes))
+if space.regions.any():
+    regions = person_head.regions_table(person, space)
+    notes.append(regions_note(regions, space.region, person.measure))
+    with region_box:
+        person_head.region_picker(regions)
+with st.container(gap="xsmall"):
+    text.aside(" ".join(filter(None, notes)))
+    clipped = area if area.wkt else EVERYWHERE  # the main city drops nobody's records
+    scope.note(clipped, in_force(settings, clipped))
+    person_head.centre_cards(centres)
 
 left, right = st.columns([5, 3], gap="medium")
 with right:
@@ -77,7 +104,7 @@ with left:
         person_map(person, space, fit, layers, area=grown / 100, track=track),
         key="person_map",
         width=560,
-        height=440,
+        height=385,
     )
 
-PersonTabs(dataset, person, space, fit, settings).show()
+PersonTabs(dataset, person, near, space, fit, centres, settings).show()

@@ -8,6 +8,7 @@ from mobilens.core.compute.parallel import Progress
 from mobilens.core.compute.recipe import Recipe
 from mobilens.core.errors import MobilensError
 from mobilens.core.mobilicities import recipes
+from mobilens.core.mobilicities.comparison import in_one_view
 from mobilens.core.mobilicities.factors import highest_rank, singular_vectors
 from mobilens.core.mobilicities.model import MobilicityModel
 from mobilens.core.mobilicities.params import MOST_RANK, FactorParams
@@ -40,13 +41,14 @@ with st.sidebar:
                 project.survey(dataset, settings, low, high)
             else:
                 work = partial(project.survey, dataset, settings, low, high)
-                progress.outcome("Surveying the ranks", asked.key, work, ask="Suggest a rank")
+                progress.outcome(sidebar.SURVEYING, asked.key, work, ask="Suggest a rank")
         except MobilensError as error:
             text.caution(str(error))
     sidebar.filters(dataset)
 
 model = sidebar.model_for(dataset, settings)
 beside = sidebar.model_for(dataset, settings.at(rank=min(other, highest_rank(model.matrix))))
+beside = state.result(in_one_view, model, beside)[1]
 last_survey = current_survey(dataset, project.document)
 survey = project.results.peek(last_survey) if last_survey else None
 
@@ -64,7 +66,8 @@ with st.container(gap="xsmall"):
         f"Left: your rank, {model.rank}. Right: rank {beside.rank}. Matching mobilicities share a colour. "
         + ("The suggestion is yours to overrule." if survey else "Keep the one that people recognise.")
     )
-    sidebar.warn_if_sparse(model)
+    sidebar.scope_note(model)
+    sidebar.warn_if_thin(dataset, model)
     names.absent(model)
 
 for column, each, side in zip(st.columns(2), (model, beside), ("left", "right"), strict=True):
@@ -105,7 +108,8 @@ def splits() -> None:
         return fitted
 
     fitted = progress.needed("Fitting each rank", (model, low, top), fit_each)
-    show(lineage_chart([fitted[rank] for rank in sorted(fitted)]), key="lineage")
+    coloured = in_one_view(model, *fitted.values())[1:]
+    show(lineage_chart(sorted(coloured, key=lambda each: each.rank)), key="lineage")
 
 
 def one_by_one() -> None:

@@ -4,15 +4,16 @@ import streamlit as st
 
 from mobilens.core.mobilicities import recipes
 from mobilens.core.mobilicities.activity import event_counts, trip_statistics
+from mobilens.core.views.in_force import in_force
 from mobilens.core.views.mobilicities import trips as views
-from mobilens.core.views.mobilicities.findings import trips_finding
+from mobilens.core.views.mobilicities.findings import trips_finding, trips_outside_note
 from mobilens.core.workshop.tables import write_csv
 from mobilens.core.zones.flows import flows
 from mobilens.pages.parts import navigation
 from mobilens.pages.parts.mobilicities import sidebar
 from mobilens.pages.parts.mobilicities.day import one_day
 from mobilens.pages.parts.session import state
-from mobilens.pages.parts.widgets import controls, downloads, progress, text
+from mobilens.pages.parts.widgets import controls, downloads, progress, scope, text
 from mobilens.pages.parts.widgets.figures import show
 from mobilens.pages.parts.widgets.tabs import lazy_tabs
 
@@ -40,10 +41,13 @@ def everyone() -> None:
     with choices:
         help = "To count flows between zones, add them under Context layers."
         between = controls.choice(st.selectbox, "Flows between", "flow_ends", options=options, help=help)
-    travel = sidebar.trips_for(dataset, settings)
+    every_period = sidebar.trips_for(dataset, settings)
+    travel = progress.computed("Choosing the trips", recipes.chosen_trips(dataset, settings))
     matrix = progress.computed("Counting the waypoints", recipes.matrix(dataset, settings))
     text.finding(trips_finding(travel))
-    fates = "; ".join(f"{count:,} {fate}" for fate, count in event_counts(travel, matrix).items() if count)
+    scope.note(travel.area, in_force(settings, travel.area), trips_outside_note(travel))
+    counts = event_counts(every_period, matrix)
+    fates = "; ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)
     fates = f"Of {travel.people['events'].sum():,} events: {fates}."
     if unseen := travel.people["unseen_moves"].sum():
         fates += f" {unseen:,} moves fell in long silences and are not counted as trips."

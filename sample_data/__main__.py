@@ -19,8 +19,8 @@ def write_records(records: pd.DataFrame, path: Path) -> None:
 
 
 city = simulate_city()
-traces = simulate_gps(city)
-write_records(simulate_log(city).events, SAMPLES["towers"].files[0])
+traces = simulate_gps(city, faults=True)
+write_records(simulate_log(city, faults=True).events, SAMPLES["towers"].files[0])
 write_records(traces.fixes, SAMPLES["gps"].files[0])
 city.towers.to_csv(SAMPLES["towers"].towers, index=False)
 traces.attributes.to_csv(SAMPLES["gps"].attributes, index=False)

@@ -12,7 +12,10 @@ CENTRE_CHANCES = [0.4, 0.33, 0.17, 0.1]
 CENTRES_APART_KM = 9.0
 PLACES_EACH = 40
 NOISE_KM = 0.005
-HOLIDAY_CHANCE = 0.1
+HOLIDAY_CHANCE, HOLIDAY_SHARE = 0.2, (0.05, 0.35)
+# Of people: those whose phone sleeps at rest, and those who take part for a few days only.
+SLEEPING, THIN = 0.5, 0.12
+WAKING_KM, STRAY_FIXES = (0.2, 0.9), 0.004
 OCCUPATIONS = ["Retired", "Student", "Office worker", "Shift worker", "Tradesperson"]
 
 
@@ -44,7 +47,8 @@ def _visits(centres: Floats, days: int, holiday: bool, rng: np.random.Generator)
     places = centres[:, None] + rng.normal(0, rng.uniform(0.7, 1.2), (k, PLACES_EACH, 2))
     places[:, 0] = rng.normal(centres, 0.15)
     popularity = 1 / np.arange(1, PLACES_EACH + 1) ** 0.9
-    away = rng.integers(days) if holiday else -9
+    length = max(round(days * rng.uniform(*HOLIDAY_SHARE)), 1) * (holiday and days >= 7)
+    away = rng.integers(days - length + 1)
     resort = polar(rng.uniform(180, 420), rng.choice([1.6, 4.5]))
     visits = []
     for day in range(days):
@@ -54,26 +58,45 @@ def _visits(centres: Floats, days: int, holiday: bool, rng: np.random.Generator)
         hours = 24 * day + np.linspace(8, 21.5, rng.integers(4, 8))
         hours += rng.uniform(-0.4, 0.4, len(hours))
         stops = places[centre, rng.choice(PLACES_EACH, len(hours) - 1, p=popularity / popularity.sum())]
-        visits.append((hours[0], *places[sleeps, 0], sleeps))
-        if away <= day < away + days // 14:
+        on_holiday = away <= day < away + length
+        visits.append(
+            (hours[0], *resort, -1) if on_holiday and day > away else (hours[0], *places[sleeps, 0], sleeps)
+        )
+        if on_holiday:
             visits.append((hours[-1], *resort, -1))
         else:
             visits += [(hour, *stop, centre) for hour, stop in zip(hours[1:], stops, strict=True)]
     return np.array([*visits, (24 * days, *places[0, 0], 0)])
 
 
-def _trace(visits: Floats, interval_s: float, rng: np.random.Generator) -> tuple[Floats, Floats, Floats]:
+def _asleep(
+    hours: Floats, arrives: Floats, leaves: Floats, km: Floats, rng: np.random.Generator
+) -> np.ndarray:
+    """The fixes that a phone misses if it sleeps a few minutes after arriving, and wakes on the next trip."""
+    visit = np.searchsorted(arrives, hours, "right") - 1
+    way = np.minimum(rng.uniform(*WAKING_KM, len(km)) / np.maximum(km, 1e-9), 1)
+    wakes = np.append(leaves[:-1] + way * (arrives[1:] - leaves[:-1]), leaves[-1] - 0.1)
+    return (hours > arrives[visit] + 0.15) & (hours < wakes[visit])
+
+
+def _trace(
+    visits: Floats, interval_s: float, faults: bool, rng: np.random.Generator
+) -> tuple[Floats, Floats, Floats]:
     """The hours and positions of the fixes, and the hours spent on each visit."""
     leaves, points = visits[:, 0], visits[:, 1:3]
     km = np.linalg.norm(np.diff(points, axis=0), axis=1)
     arrives = np.append(0, leaves[:-1] + np.minimum(0.1 + km / (20 + km / 3), 0.5 * np.diff(leaves)))
-    hours = np.arange(0, leaves[-1], interval_s / 3600)
-    heard = np.ones(len(hours), bool)
+    sleeps = faults and rng.random() < SLEEPING
+    pace = (0.25 if sleeps else rng.choice([0.5, 1, 2])) if faults else 1
+    hours = np.arange(0, leaves[-1], pace * interval_s / 3600)
+    heard = ~_asleep(hours, arrives, leaves, km, rng) if sleeps else np.ones(len(hours), bool)
     for silence in rng.uniform(0, leaves[-1], int(leaves[-1] // 40)):
         heard[slice(*np.searchsorted(hours, [silence, silence + rng.lognormal(0.3, 0.8)]))] = False
     hours = hours[heard]
     moments = np.column_stack([arrives, leaves]).ravel()
     track = np.column_stack([np.interp(hours, moments, axis.repeat(2)) for axis in points.T])
+    stray = rng.random(len(hours)) < STRAY_FIXES * faults
+    track[stray] += rng.normal(0, 0.5, (stray.sum(), 2))
     return hours, track + NOISE_KM * rng.standard_t(5, track.shape), leaves - arrives
 
 
@@ -93,17 +116,30 @@ def _attributes(people: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
 
 
 def simulate_gps(
-    city: City, people: int = 60, days: int = 28, seed: int = 0, *, interval_s: float = 240
+    city: City,
+    people: int = 60,
+    days: int = 28,
+    seed: int = 0,
+    *,
+    interval_s: float = 240,
+    faults: bool = False,
 ) -> Traces:
-    """Traces with heavy-tailed visits, noise, silences and a few far holidays."""
+    """Traces with heavy-tailed visits, noise, silences and far holidays.
+
+    With `faults`, as in the sample, phones log at different rates, sleep, wake late and throw stray fixes,
+    and some people take part for a few days only.
+    """
     ids = [f"G{number + 1:0{max(2, len(str(people)))}d}" for number in range(people)]
     traces, planted, holidays = [], [], []
     for number in range(people):
         rng = np.random.default_rng([seed, number])
         k = 2 if number == 0 else 1 + rng.choice(len(CENTRE_CHANCES), p=CENTRE_CHANCES)
         centres = _centres(city, k, rng)
-        visits = _visits(centres, days, number > 0 and rng.random() < HOLIDAY_CHANCE, rng)
-        hours, track, spent = _trace(visits, interval_s, rng)
+        tracked = (
+            min(int(rng.integers(2, 6)), days) if faults and number > 0 and rng.random() < THIN else days
+        )
+        visits = _visits(centres, tracked, number > 0 and rng.random() < HOLIDAY_CHANCE, rng)
+        hours, track, spent = _trace(visits, interval_s, faults, rng)
         time_at = np.bincount(visits[:, 3].astype(int) + 1, spent, k + 1)
         traces.append(np.column_stack([hours, track]))
         planted.append(

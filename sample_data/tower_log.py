@@ -15,6 +15,8 @@ FIRST_HOUR, LAST_HOUR = 6.0, 24.0
 # A phone's apparent offset is log-normal: median 260 m, one in ten past 520 m, one in a hundred past 930 m.
 OFFSET_KM, OFFSET_SPREAD = 0.259, 0.55
 SILENT_DAYS, LOST_EVENTS = 0.07, 0.02
+# Of people: those logged only when they use the phone, those seen on a few days, and those on a long holiday.
+SPARSE, THIN, ON_HOLIDAY = 0.15, 0.15, 0.1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -82,14 +84,29 @@ def _plan_days(
     return route, np.where(made.repeat(2, axis=1), start, np.inf), hours
 
 
+def _absences(people: int, days: int, rng: np.random.Generator) -> np.ndarray:
+    """People × days on which they are not in the city: nearly all for visitors, a run for holidaymakers."""
+    kind, day = rng.random((people, 1)), np.arange(days)
+    leaves = np.where(kind < THIN, rng.integers(1, 4, (people, 1)), rng.integers(0, days, (people, 1)))
+    away = np.where(kind < THIN, days, np.where(kind < THIN + ON_HOLIDAY, days // 2, 0))
+    return (day >= leaves) & (day < leaves + away)
+
+
 def _simulate(
-    city: City, ids: range, days: int, cycle_minutes: tuple[float, float], rng: np.random.Generator
+    city: City,
+    ids: range,
+    days: int,
+    cycle_minutes: tuple[float, float],
+    faults: bool,
+    rng: np.random.Generator,
 ) -> Log:
     routes, patterns = _choose_routes(city, len(ids), rng)
     person_of, date_of = np.divmod(np.arange(len(ids) * days), days)
     weekend, midnight = date_of % 7 >= 5, midnights(days)[date_of]
     route, start, hours = _plan_days(city, routes, patterns, weekend, rng)
     silent = (rng.random(len(weekend)) < SILENT_DAYS * (1 + 2 * weekend)) & (date_of > 0)
+    if faults:
+        silent |= _absences(len(ids), days, rng).ravel() & (date_of > 0)
     start[silent] = np.inf
 
     cycle = rng.uniform(*cycle_minutes, len(ids))[person_of] / 60
@@ -98,6 +115,9 @@ def _simulate(
     tick = np.arange(len(day)) - (counts.cumsum() - counts)[day] + rng.uniform(0, 0.5, len(day))
     hour = FIRST_HOUR + (tick + rng.uniform(0, 0.5, len(counts))[day]) * cycle[day]
     kept = rng.random(len(day)) > LOST_EVENTS
+    if faults:
+        heard = np.where(rng.random(len(ids)) < SPARSE, rng.uniform(0.1, 0.5, len(ids)), 1)
+        kept &= rng.random(len(day)) < heard[person_of[day]]
     day, hour = day[kept], hour[kept]
 
     leg = sum(hour >= start[:, later][day] for later in (1, 2, 3))
@@ -144,9 +164,14 @@ def simulate_log(
     seed: int = 0,
     *,
     cycle_minutes: tuple[float, float] = (15, 30),
+    faults: bool = False,
 ) -> Log:
-    """A log in which each phone is billed at its own steady cycle, drawn from `cycle_minutes`."""
-    return _simulate(city, range(people), days, cycle_minutes, np.random.default_rng([seed, 0]))
+    """A log in which each phone is billed at its own steady cycle, drawn from `cycle_minutes`.
+
+    With `faults`, as in the sample, some phones are logged only now and then, and some people are seen on
+    a few days only or go on a long holiday.
+    """
+    return _simulate(city, range(people), days, cycle_minutes, faults, np.random.default_rng([seed, 0]))
 
 
 def simulate_log_chunks(
@@ -156,4 +181,4 @@ def simulate_log_chunks(
     size = max(1, int(1000 * np.mean(cycle_minutes) / days))
     for first in range(0, people, size):
         ids = range(first, min(first + size, people))
-        yield _simulate(city, ids, days, cycle_minutes, np.random.default_rng([seed, first]))
+        yield _simulate(city, ids, days, cycle_minutes, False, np.random.default_rng([seed, first]))

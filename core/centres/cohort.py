@@ -1,8 +1,8 @@
 """Everyone's centres, as tables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -10,19 +10,25 @@ import numpy as np
 import pandas as pd
 
 from ..compute.parallel import THREADS, Progress, on_threads, unwatched
+from ..data.area import EVERYWHERE, Area, area_of
 from ..data.columns import person_offsets
 from ..data.dataset import Dataset
+from ..data.layers import ContextLayer
+from ..data.place_names import city_names, named_rows, place_names
 from ..stays import find_places
-from ..stays.records import Weighting
+from ..stays.records import Weighting, hours
 from . import validation as held_out
+from .home import Home, home_of
 from .params import Settings
 from .person import Person, people_of
-from .rhythm import roles, weekly_profile
+from .regions import MOST_REGIONS
+from .rhythm import roles
 from .space import ActivitySpace, space_of
-from .stability import confidence
+from .stability import TOO_LITTLE, confidence
 from .weighted_places import Fit
 
 BATCH_PEOPLE, BATCH_ROWS = 100, 500_000
+NOBODY = pd.DataFrame(columns=["person", "k", "confidence", "home_lat", "home_lon"])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -38,9 +44,34 @@ class Cohort:
     removed: pd.DataFrame = field(repr=False)
     stays: pd.DataFrame | None = field(default=None, repr=False)
     validation: pd.DataFrame | None = field(default=None, repr=False)
+    regions: pd.DataFrame | None = field(default=None, repr=False)
+    area: Area = EVERYWHERE
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {name: table for name, table in vars(self).items() if isinstance(table, pd.DataFrame)}
+        held = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {name: table for name, table in held.items() if isinstance(table, pd.DataFrame)}
+
+    @cached_property
+    def residents(self) -> pd.DataFrame:
+        """The `people` whose home is in the study area."""
+        return self.people[self.people["in_study_area"]] if self.area else self.people
+
+    @cached_property
+    def counted(self) -> pd.DataFrame:
+        """The residents whom shares and groups are about: by default, those with enough data."""
+        people = self.residents
+        return people if self.settings.centres.count_thin else people[people["confidence"] != TOO_LITTLE]
+
+    @cached_property
+    def resident_centres(self) -> pd.DataFrame:
+        return self.centres[self.centres["person"].isin(self.residents["person"])]
+
+    def named(self, zones: ContextLayer | None = None) -> "Cohort":
+        """With the centres named after these zones, or else after the nearest neighbourhoods."""
+        if self.centres.empty:
+            return self
+        names = place_names(self.centres["lat"], self.centres["lon"], zones)
+        return replace(self, centres=named_rows(self.centres, names))
 
 
 def fit_cohort(
@@ -66,7 +97,13 @@ def fit_cohort(
         >>> len(cohort.people)
         60
     """
-    return merge_cohorts(dataset.map(partial(_fit_part, settings, validate), progress))
+    cohort = merge_cohorts(dataset.map(partial(_fit_part, settings, validate), progress))
+    area, people, regions = area_of(dataset, settings.filters.area), cohort.people, cohort.regions
+    assert regions is not None
+    # Polygons have dropped records already. The main city cuts nobody's life in two: it goes by their home.
+    inside = Area(circle=area.circle).contains(people["home_lat"], people["home_lon"])
+    people = people.assign(in_study_area=inside)
+    return replace(cohort, area=area, people=people, regions=named_regions(regions)).named()
 
 
 def _fit_part(settings: Settings, validate: bool, part: Dataset, progress: Progress) -> Cohort:
@@ -97,25 +134,34 @@ def merge_cohorts(cohorts: Sequence[Cohort]) -> Cohort:
 def _fit_batch(dataset: Dataset, settings: Settings, validate: bool, progress: Progress) -> Cohort:
     """A few people, on one thread."""
     places = find_places(dataset, settings.stays, settings.places, settings.filters)
-    found, checks = [], []
+    people, centres, scores, regions, checks = [], [], [], [], []
     for done, person in enumerate(people_of(places, dataset.timezone)):
         progress(done / len(dataset.people))
-        found.append((person, space_of(person.places, settings.centres)))
-        checks += [held_out.validate(*found[-1])] if validate else []
-    stays = places.records.drop(columns="weight").astype({"person": "str"})
+        space = space_of(person.places, settings.centres)
+        home = home_of(near := person.in_region(space), settings.centres)
+        people.append(_summary(person, space, home, confidence(near, space)))
+        centres.append(centre_columns(near, space.best, home))
+        scores.append(_score_columns(person, space))
+        regions += [region_columns(person, space)] if space.regions.any() else []
+        checks += [held_out.validate(person, space)] if validate else []
     return Cohort(
         settings=settings,
         weighed_by=places.weighed_by,
-        people=pd.DataFrame([_summary(*each) for each in found], columns=None if found else ["person", "k"]),
-        centres=_stacked(
-            [centre_columns(person.without_far_trips(space), space.best) for person, space in found]
-        ),
-        scores=_stacked([_score_columns(*each) for each in found]),
+        people=pd.DataFrame(people) if people else NOBODY,
+        centres=_stacked(centres),
+        scores=_stacked(scores),
         left_out=places.left_out,
         removed=places.removed,
-        stays=stays if dataset.kind == "fixes" else None,
+        stays=_stay_rows(places.records) if dataset.kind == "fixes" else None,
         validation=pd.DataFrame(checks, columns=held_out.COLUMNS) if validate else None,
+        regions=_stacked(regions).reindex(columns=["person", "region", "lat", "lon", "share"]),
     )
+
+
+def _stay_rows(records: pd.DataFrame) -> pd.DataFrame:
+    inferred = hours(records) * records["inferred"]
+    stays = records.drop(columns=["weight", "inferred"]).astype({"person": "str"})
+    return stays.assign(observed_hours=(hours(records) - inferred).round(4), inferred_hours=inferred.round(4))
 
 
 def _stacked(people: list[dict[str, Any]]) -> pd.DataFrame:
@@ -125,7 +171,7 @@ def _stacked(people: list[dict[str, Any]]) -> pd.DataFrame:
     )
 
 
-def _summary(person: Person, space: ActivitySpace) -> dict[str, Any]:
+def _summary(person: Person, space: ActivitySpace, home: Home, how_sure: str) -> dict[str, Any]:
     fit, places, params = space.best, space.cloud, space.params
     return {
         "person": person.id,
@@ -133,7 +179,7 @@ def _summary(person: Person, space: ActivitySpace) -> dict[str, Any]:
         "places": len(places),
         "radius_of_gyration_km": places.radius_km,
         "cover_score": fit.score,
-        "confidence": confidence(person, space),
+        "confidence": how_sure,
         "cover_score_one_centre": (space.fits.get(1) or places.fit(1, params.trim, params.seed)).score,
         "cover_score_plain_kmeans": places.fit(space.k, 1, params.seed).score,
         "between_centres_km": fit.apart_km.sum() / (fit.k * (fit.k - 1)) if fit.k > 1 else np.nan,
@@ -145,12 +191,14 @@ def _summary(person: Person, space: ActivitySpace) -> dict[str, Any]:
         "coverage": person.coverage,
         "references": space.gaps.references,
         "weighed_by": person.weighed_by,
-        "home_lat": places.lat[0],
-        "home_lon": places.lon[0],
+        "home_lat": home.lat,
+        "home_lon": home.lon,
+        "home_from": home.known_by,
+        "inferred_share": person.inferred,
     }
 
 
-def centre_columns(person: Person, fit: Fit) -> dict[str, Any]:
+def centre_columns(person: Person, fit: Fit, home: Home | None) -> dict[str, Any]:
     """One person's rows of centres.csv."""
     return {
         "person": [person.id] * fit.k,
@@ -160,8 +208,27 @@ def centre_columns(person: Person, fit: Fit) -> dict[str, Any]:
         "weight": fit.shares,
         "radius_km": np.full(fit.k, fit.radius_km),
         "spread_km": fit.spread_km,
-        "role": [""] * fit.k if person.clock is None else roles(weekly_profile(person, fit)),
+        "role": roles(person, fit, home),
     }
+
+
+def region_columns(person: Person, space: ActivitySpace) -> dict[str, Any]:
+    """One person's rows of regions.csv. Each lies at its heaviest place."""
+    numbers, heaviest = np.unique(space.regions, return_index=True)
+    return {
+        "person": [person.id] * len(numbers),
+        "region": numbers + 1,
+        "lat": space.everywhere.lat[heaviest],
+        "lon": space.everywhere.lon[heaviest],
+        "share": np.bincount(space.regions, space.everywhere.weight),
+    }
+
+
+def named_regions(regions: pd.DataFrame) -> pd.DataFrame:
+    names = np.where(
+        regions["region"] < MOST_REGIONS, city_names(regions["lat"], regions["lon"]), "Elsewhere"
+    )
+    return named_rows(regions, names.tolist())
 
 
 def _score_columns(person: Person, space: ActivitySpace) -> dict[str, Any]:

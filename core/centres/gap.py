@@ -11,7 +11,7 @@ from ..data.geo import Floats, unwrap
 from .cover import cover_score, radius_of_gyration_km
 from .kmeans import trimmed_kmeans
 from .random_numbers import subkey, uniform
-from .weighted_places import WeightedPlaces
+from .weighted_places import AT_REST, STARTS, WeightedPlaces
 
 MOST_REFERENCES = 100
 BATCH = 10
@@ -51,8 +51,8 @@ class Gaps:
         return float(np.abs(self.margins[self.ks.index(self.k) :]).min())
 
 
-def find_gaps(ks: range, scores: Floats, batch: Callable[[int, int], Floats]) -> Gaps:
-    """Draw references ten at a time, until the rest of the hundred are unlikely to change k*.
+def find_gaps(ks: range, scores: Floats, batch: Callable[[int, int], Floats], *, full: bool = False) -> Gaps:
+    """Draw references ten at a time, until the rest of the hundred are unlikely to change k*, or `full`.
 
     `batch(k, number)` gives the cover scores of that batch of references.
     """
@@ -63,7 +63,7 @@ def find_gaps(ks: range, scores: Floats, batch: Callable[[int, int], Floats]) ->
         # Scaled so that a small sample estimates the deviation of the whole hundred.
         deviations = seen.std(axis=1, ddof=1) * np.sqrt(1 - 1 / MOST_REFERENCES)
         gaps = Gaps(ks, scores, seen.mean(axis=1), deviations, count)
-        if _settled(gaps, seen):
+        if not full and _settled(gaps, seen):
             break
     return gaps
 
@@ -98,11 +98,14 @@ def _strewn(box: Floats, count: int, key: int) -> Floats:
     return sets
 
 
-def reference_scores(sets: Floats, weights: Floats, k: int, trim: float, key: int) -> Floats:
+def reference_scores(
+    sets: Floats, weights: Floats, k: int, trim: float, key: int, full: bool = False
+) -> Floats:
     """Each reference's cover score, against its own radius of gyration."""
     if k >= len(weights):
         return np.ones(len(sets))
-    centres = trimmed_kmeans(sets, weights, k, trim, key, REFERENCE_STARTS, REFERENCE_TOLERANCE, True)
+    effort = (STARTS, AT_REST, False) if full else (REFERENCE_STARTS, REFERENCE_TOLERANCE, True)
+    centres = trimmed_kmeans(sets, weights, k, trim, key, *effort)
     return _scores(sets, weights, centres)
 
 

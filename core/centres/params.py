@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..errors import MobilensError
-from ..params import Params, seed_setting, setting
+from ..params import Groups, Params, seed_setting, setting
 from ..stays import Filters, PlaceParams, StayParams
 
 MOST_K = 12
@@ -32,23 +32,39 @@ class CentreParams(Params):
     keep_far_trips: bool = setting(
         False,
         "Keep far trips",
-        "One holiday can hide every centre at home, so rare far trips are set aside unless this is on.",
+        "One holiday can hide every centre at home, so only a person's main region is fitted unless this "
+        "is on.",
+        published=True,
     )
     far_km: int = setting(
-        100,
-        "A trip is far beyond (km)",
-        "Measured from the person's heaviest place.",
-        low=5,
-        high=5000,
-        step=5,
+        100, "A region reaches (km)", "Measured from its busiest spot.", low=5, high=5000, step=5
     )
     far_share: float = setting(
-        0.1,
-        "Far trips are rare under",
-        "Far places are set aside only if together they hold less than this share.",
+        1.0,
+        "Set other regions aside under",
+        "If together they hold this share or more, all are fitted as one. At 1 they never are.",
         low=0,
-        high=0.5,
+        high=1,
         step=0.01,
+    )
+    home_from: str = setting(
+        "nights",
+        "Home is known by",
+        "`nights` is where the person is from 22:00 to 06:00; with no times, it is the heaviest place.",
+        choices=("nights", "weight"),
+        published="weight",
+    )
+    count_thin: bool = setting(
+        False,
+        "Count people with too little data",
+        "They always have a result of their own, but are left out of shares and groups unless this is on.",
+        published=True,
+    )
+    full_references: bool = setting(
+        False,
+        "All 100 references",
+        "Fit each of them from 50 random starts. It is far slower, and changes k* only in close calls.",
+        published=True,
     )
     seed: int = seed_setting()
 
@@ -61,7 +77,7 @@ class CentreParams(Params):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(Groups):
     """Everything that a person's centres depend on, besides their data.
 
     Args:
@@ -82,9 +98,5 @@ class Settings:
 
     def describe(self) -> str:
         """t, the bounds on k, and whatever else is not at its default."""
-        centres, groups = self.centres, (self.stays, self.places, self.filters, self.centres)
-        changed = [each for group in groups for each in group.changes(but=("trim", "k_min", "k_max"))]
-        area = ["a study area"] if self.filters.area_wkt else []
-        return "; ".join(
-            [f"t = {centres.trim:g}, k from {centres.k_min} to {centres.k_max}", *changed, *area]
-        )
+        head = f"t = {self.centres.trim:g}, k from {self.centres.k_min} to {self.centres.k_max}"
+        return "; ".join([head, *self.changes(but=("trim", "k_min", "k_max"))])

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..data.area import Area
 from ..data.columns import codes, person_offsets
 from ..data.dataset import Dataset
 from ..data.geo import Floats
@@ -18,6 +19,9 @@ from .space import ActivitySpace
 from .weighted_places import WeightedPlaces
 
 ENOUGH_PLACES, ENOUGH_RECORDS, ENOUGH_DAYS = 5, 20, 7
+TRIED_PEOPLE = 20
+ENOUGH_COVERAGE, ENOUGH_FOR_MOMENTS = 0.1, 0.02
+"""The second is for check-ins and tower events, which have no durations to fill the days with."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,6 +37,9 @@ class Person:
     """Rows of start and duration, in hours on the local clock; None where there are no times."""
     days: int
     coverage: float
+    moments: bool = False
+    inferred: float = np.nan
+    """For detected stays, the share of their hours that lies in silences."""
 
     @property
     def measure(self) -> str:
@@ -46,10 +53,23 @@ class Person:
     def reweighed(self, weight: Floats) -> WeightedPlaces:
         return WeightedPlaces.of(self.lat, self.lon, weight)
 
-    def without_far_trips(self, space: ActivitySpace) -> "Person":
+    @property
+    def spans(self) -> tuple[Floats, Floats]:
+        """When each record's weight begins and ends. A visit counts when it starts."""
+        if self.clock is None:
+            raise MobilensError("This table has no times.")
+        start, hours = self.clock.T
+        return start, start + (hours if self.weighed_by == "time" else 1e-4)
+
+    def in_region(self, space: ActivitySpace) -> "Person":
+        """With only the records that were fitted, and the days on which they begin or end."""
+        if not space.regions.any():
+            return self
         near = np.isin(self.lat + 1j * self.lon, space.cloud.lat + 1j * space.cloud.lon)
         clock = None if self.clock is None else self.clock[near]
-        return replace(self, lat=self.lat[near], lon=self.lon[near], weight=self.weight[near], clock=clock)
+        days = 0 if clock is None else min(self.days, len(np.unique(np.cumsum(clock, axis=1) // 24)))
+        lat, lon, weight = self.lat[near], self.lon[near], self.weight[near]
+        return replace(self, lat=lat, lon=lon, weight=weight, clock=clock, days=days)
 
     @property
     def only_totals(self) -> bool:
@@ -62,7 +82,10 @@ class Person:
         counts = [(len(self.places), ENOUGH_PLACES, "place")]
         if self.clock is not None:
             counts += [(len(self.weight), ENOUGH_RECORDS, "record"), (self.days, ENOUGH_DAYS, "day")]
-        return ", ".join(counted(count, thing) for count, enough, thing in counts if count < enough)
+        few = [counted(count, thing) for count, enough, thing in counts if count < enough]
+        if self.coverage < (ENOUGH_FOR_MOMENTS if self.moments else ENOUGH_COVERAGE):
+            few.append(f"{self.coverage:.1%} coverage")
+        return ", ".join(few)
 
 
 def people_of(places: Places, timezone: str) -> Iterator[Person]:
@@ -80,6 +103,7 @@ def people_of(places: Places, timezone: str) -> Iterator[Person]:
     if "start" in records:
         clock = np.column_stack([local_hours(records["start"], timezone), hours(records)])
         days, coverage = tracking(records, timezone)
+    inferred = records["inferred"].to_numpy() if "inferred" in records else None
     for number, name in enumerate(records["person"].cat.categories):
         own = slice(offsets[number], offsets[number + 1])
         if own.start < own.stop:
@@ -92,6 +116,10 @@ def people_of(places: Places, timezone: str) -> Iterator[Person]:
                 clock=None if clock is None else clock[own],
                 days=int(days[number]),
                 coverage=float(coverage[number]),
+                moments=places.moments,
+                inferred=np.nan
+                if clock is None or inferred is None
+                else inferred[own] @ clock[own, 1] / clock[own, 1].sum(),
             )
 
 
@@ -102,3 +130,19 @@ def find_person(
     if len(places.left_out):
         raise MobilensError(f"This person is left out: {places.left_out['reason'].iloc[0]}.")
     return next(people_of(places, dataset.timezone))
+
+
+def first_to_show(
+    dataset: Dataset, stays: StayParams, grouping: PlaceParams, filters: Filters, area: Area
+) -> str:
+    """Of the first few people, one in the study area with enough data; or else the one with most places."""
+    best = -1, dataset.people[0]
+    for name in dataset.people[:TRIED_PEOPLE]:
+        for person in people_of(
+            find_places(dataset.person(name), stays, grouping, filters), dataset.timezone
+        ):
+            inside = bool(area.contains(person.places.lat[:1], person.places.lon[:1])[0])
+            if inside and not person.shortfall:
+                return name
+            best = max(best, (len(person.places) * inside, name))
+    return best[1]

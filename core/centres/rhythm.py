@@ -9,27 +9,17 @@ import pandas as pd
 from ..compute.parallel import map_threads
 from ..data.clock import EPOCH_HOUR_OF_WEEK, WEEK_HOURS
 from ..data.geo import Floats, Ints, unit_vectors
-from ..errors import MobilensError
+from .home import Home
 from .params import CentreParams
 from .person import Person
 from .space import ActivitySpace, space_of
 from .weighted_places import Fit, nearest_centre
 
 _DAY, _HOUR = np.divmod(np.arange(WEEK_HOURS), 24)
-WEEKEND, NIGHT = _DAY >= 5, (_HOUR >= 22) | (_HOUR < 6)
-OFFICE = ~WEEKEND & (_HOUR >= 9) & (_HOUR < 17)
-# Round the clock, nights are 33% of the week and office hours 24%.
-HOME_NIGHTS, WORK_HOURS = 0.15, 0.45
+OFFICE = (_DAY < 5) & (_HOUR >= 9) & (_HOUR < 17)
+WORK_HOURS = 0.45  # round the clock, office hours are 24% of the week
 
 Split = Literal["weekdays and weekends", "weeks", "months"]
-
-
-def _spans(person: Person) -> tuple[Floats, Floats]:
-    """When each record's weight begins and ends. A visit counts when it starts."""
-    if person.clock is None:
-        raise MobilensError("This table has no times.")
-    start, hours = person.clock.T
-    return start, start + (hours if person.weighed_by == "time" else 1e-4)
 
 
 def centre_of_records(person: Person, fit: Fit) -> Ints:
@@ -38,7 +28,7 @@ def centre_of_records(person: Person, fit: Fit) -> Ints:
 
 def weekly_profile(person: Person, fit: Fit) -> Floats:
     """Each centre's share of all weight in each hour of the week, from Monday 00:00."""
-    start, end = _spans(person)
+    start, end = person.spans
     rate, centre = person.weight / (end - start), centre_of_records(person, fit)
     profile = np.zeros((fit.k, WEEK_HOURS))
     # The time up to an instant is whole weeks, whole hours of the last week, and part of an hour.
@@ -54,14 +44,16 @@ def weekly_profile(person: Person, fit: Fit) -> Floats:
     return np.maximum(profile / person.weight.sum(), 0).round(7)
 
 
-def roles(profile: Floats) -> list[str]:
-    """Home has the most nights; work is the other centre with the most office hours, if they dominate it."""
-    names, total = ["other"] * len(profile), profile.sum(axis=1)
-    nights, office = profile[:, NIGHT].sum(axis=1), profile[:, OFFICE].sum(axis=1)
-    for role, hours, least in (("home", nights, HOME_NIGHTS), ("work", office, WORK_HOURS)):
-        candidates = hours * (hours > least * total) * (np.array(names) == "other")
-        if candidates.any():
-            names[candidates.argmax()] = role
+def roles(person: Person, fit: Fit, home: Home | None) -> list[str]:
+    """Work is the centre away from home with the most office hours, if they dominate it."""
+    names = ["" if person.clock is None else "other"] * fit.k
+    if home:
+        names[home.centre(fit)] = "home"
+    if person.clock is not None and "other" in names:
+        profile = weekly_profile(person, fit)
+        office = profile[:, OFFICE].sum(axis=1) * (np.array(names) == "other")
+        if (candidates := office * (office > WORK_HOURS * profile.sum(axis=1))).any():
+            names[candidates.argmax()] = "work"
     return names
 
 
@@ -75,7 +67,7 @@ class Period:
 
 def over_time(person: Person, fit: Fit, params: CentreParams, split: Split) -> list[Period]:
     """The centres found in each period alone. A stay that spans two periods is shared between them."""
-    start, end = _spans(person)
+    start, end = person.spans
     centre = centre_of_records(person, fit)
 
     def period(named: tuple[str, Floats]) -> Period:

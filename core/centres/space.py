@@ -1,14 +1,15 @@
-"""One person's activity space: the far-trip rule, the fits, and the choice of k."""
+"""One person's activity space: the region that is fitted, the fits, and the choice of k."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.geo import Floats, arc_km
+from ..data.geo import Floats, Ints
 from .gap import Gaps, find_gaps, reference_scores, references
 from .params import CentreParams
 from .random_numbers import subkey
+from .regions import regions_of
 from .weighted_places import Fit, WeightedPlaces
 
 
@@ -17,8 +18,10 @@ class ActivitySpace:
     params: CentreParams
     everywhere: WeightedPlaces
     """All the person's places, far trips included."""
-    far: np.ndarray
-    """Which of those were set aside."""
+    regions: Ints
+    """The region of each of those. The main one is 0."""
+    region: int
+    """The one that was fitted."""
     fits: dict[int, Fit]
     gaps: Gaps
 
@@ -37,22 +40,22 @@ class ActivitySpace:
         return self.best.places
 
     @property
+    def far(self) -> np.ndarray:
+        """Which of all the places lie in other regions."""
+        return self.regions != self.region
+
+    @property
     def far_share(self) -> float:
         return float(self.everywhere.weight[self.far].sum())
-
-
-def far_trips(places: WeightedPlaces, params: CentreParams) -> np.ndarray:
-    """Places far from the heaviest one, if together they hold little weight."""
-    far = arc_km(places.vectors, places.vectors[0]) > params.far_km
-    return far & (not params.keep_far_trips and places.weight[far].sum() < params.far_share)
 
 
 class Fitter:
     """Fits one person and keeps every fit and reference, so that new bounds on k repeat no work."""
 
-    def __init__(self, everywhere: WeightedPlaces, params: CentreParams) -> None:
-        self._everywhere, self._params, self._far = everywhere, params, far_trips(everywhere, params)
-        self._places = everywhere.only(~self._far) if self._far.any() else everywhere
+    def __init__(self, everywhere: WeightedPlaces, params: CentreParams, region: int = 0) -> None:
+        self._everywhere, self._params, self._regions = everywhere, params, regions_of(everywhere, params)
+        self._region = region if region <= self._regions.max() else 0
+        self._places = everywhere.only(self._regions == self._region) if self._regions.any() else everywhere
         self._trim, self._seed = float(params.trim), int(params.seed)
         self._fits: dict[int, Fit] = {}
         self._references: dict[int, Floats] = {}
@@ -68,15 +71,23 @@ class Fitter:
             self._references[batch] = references(self._places, self._seed, batch)
         if (k, batch) not in self._scores:
             sets, key = self._references[batch], subkey(subkey(self._seed, k), batch)
-            self._scores[k, batch] = reference_scores(sets, self._places.weight, k, self._trim, key)
+            self._scores[k, batch] = reference_scores(
+                sets, self._places.weight, k, self._trim, key, self._params.full_references
+            )
         return self._scores[k, batch]
 
     def space(self, k_min: int, k_max: int) -> ActivitySpace:
         ks = range(min(k_min, len(self._places)), min(k_max, len(self._places)) + 1)
         fits = {k: self.fit(k) for k in ks}
-        gaps = find_gaps(ks, np.array([fit.score for fit in fits.values()]), self._batch_scores)
+        scores = np.array([fit.score for fit in fits.values()])
+        gaps = find_gaps(ks, scores, self._batch_scores, full=self._params.full_references)
         return ActivitySpace(
-            replace(self._params, k_min=k_min, k_max=k_max), self._everywhere, self._far, fits, gaps
+            replace(self._params, k_min=k_min, k_max=k_max),
+            self._everywhere,
+            self._regions,
+            self._region,
+            fits,
+            gaps,
         )
 
 

@@ -15,6 +15,7 @@ from .weighted_places import WeightedPlaces
 TRIMS = np.arange(80, 101) / 100
 RESAMPLES = 40
 CLOSE_CALL = 0.02
+TOO_LITTLE = "too little data"
 
 
 def k_across_trims(
@@ -39,7 +40,7 @@ def k_across_resamples(person: Person, params: CentreParams, progress: Progress 
 
 
 def confidence(person: Person, space: ActivitySpace) -> str:
-    """A quick reading, with no refit."""
+    """A quick reading, with no refit, from the records that were fitted."""
     if person.shortfall:
-        return "too little data"
+        return TOO_LITTLE
     return "close call" if space.gaps.closeness < CLOSE_CALL else "clear"

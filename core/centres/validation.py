@@ -34,7 +34,7 @@ def why_not_split(person: Person) -> str:
 
 def held_out(person: Person, space: ActivitySpace) -> Floats:
     """A row of `MEASURES` for each random 80/20 split of the records. Likelihoods are means."""
-    person, params = person.without_far_trips(space), space.params
+    person, params = person.in_region(space), space.params
     random, count = np.random.default_rng(params.seed), len(person.weight)
     rows = []
     for _ in range(REPEATS):
@@ -61,7 +61,7 @@ def validate(person: Person, space: ActivitySpace) -> dict[str, Any]:
     """A row of validation.csv: the means over the splits, and Welch's tests between them."""
     from scipy.stats import ttest_ind_from_stats
 
-    row = {"person": person.id, "k": space.k, "not_split": why_not_split(person.without_far_trips(space))}
+    row = {"person": person.id, "k": space.k, "not_split": why_not_split(person.in_region(space))}
     if row["not_split"]:
         return row | dict.fromkeys([*MEASURES, *P_VALUES], np.nan)
     splits = np.ma.masked_invalid(held_out(person, space))

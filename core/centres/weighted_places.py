@@ -142,6 +142,10 @@ class Fit:
         before -= (np.cumsum(self.shares) - self.shares)[self.nearest]
         return (before >= self.trim * self.shares[self.nearest]) & (self.trim < 1)
 
+    def reach_km(self, share: float) -> float:
+        """How near its centre this share of the weight lies."""
+        return float(np.quantile(self.distance_km, share, weights=self.places.weight, method="inverted_cdf"))
+
     def covered(self, area: ArrayLike) -> Floats:
         """T(A): the share of weight within the circles, when they have A times their full area."""
         order = np.argsort(self.distance_km)

@@ -4,13 +4,13 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-import shapely
-
 from ..centres import CentreParams, Cohort, Settings
 from ..centres.groups import join_attributes, parse_edges
 from ..errors import MobilensError
-from ..ingest import dropped_note, read_layer, read_table
+from ..ingest import dropped_note, read_table
 from ..stays import Filters, PlaceParams, StayParams
+from ..views.centres.findings import cohort_finding, confidence_note, outsiders_note
+from ..views.in_force import in_force
 from ..wording import counted, people_counted
 from ..workshop.document import Document
 from ..workshop.exports import cohort_tables
@@ -19,8 +19,9 @@ from ..workshop.project import Project
 from .inputs import add_input_arguments, input_paths, printable, read_inputs, tell_report
 from .options import add_settings, progress_bar, settings_from
 from .saving import add_destinations, checked_destinations, then_saving
+from .scope import add_scope_arguments, area_fields, new_document, scope_paths
 
-TABLES = ("people", "centres", "scores", "left_out", "removed")
+TABLES = ("people", "centres", "scores", "regions", "left_out", "removed")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--edges", action="append", default=[], metavar="NAME=A,B", help="where to cut a numeric attribute"
     )
-    parser.add_argument("--area", type=Path, metavar="FILE", help="polygons of the study area")
+    add_scope_arguments(parser)
     for params, title in (
         (CentreParams, "centres"),
         (StayParams, "stays"),
@@ -51,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    inputs = [*input_paths(arguments), *filter(None, [arguments.attributes, arguments.area])]
+    inputs = [*input_paths(arguments), *scope_paths(arguments), *filter(None, [arguments.attributes])]
     optional = {"validation": arguments.validate, "comparisons": arguments.attributes}
     names = [*TABLES, *(name for name, asked in optional.items() if asked)]
     folder, document = checked_destinations(arguments, "centres", names, inputs), _document(arguments)
@@ -69,9 +70,8 @@ def run(arguments: argparse.Namespace) -> None:
     tables = cohort_tables(cohort, document.attributes)
     with then_saving(project, arguments.save):
         folder.write(tables, asdict(cohort.settings))
-        polycentric = (cohort.people["k"] > 1).sum()
         print(
-            f"{polycentric:,} of {len(cohort.people):,} people have more than one centre; places are "
+            f"{cohort_finding(cohort)}. Places are "
             f"weighed by {'the file' if cohort.weighed_by == 'weight' else cohort.weighed_by}."
         )
         for line in _caveats(cohort):
@@ -84,29 +84,24 @@ def run(arguments: argparse.Namespace) -> None:
     if attributes := document.attributes:
         for line in join_attributes(cohort.people, attributes.table).unmatched():
             print(printable(line))
-        if "comparisons" not in tables:
+        if "comparisons" not in tables and len(cohort.counted):
             attributes.compare(cohort)  # raises, with the cause
 
 
 def _document(arguments: argparse.Namespace) -> Document:
-    zones = read_layer(arguments.area) if arguments.area else None
     attributes = read_table(arguments.attributes) if arguments.attributes else None
-    for table in (zones, attributes):
-        if table is not None and (note := dropped_note(table)):
-            print(printable(note))
-    area = None if zones is None else shapely.union_all(zones.make_valid())
-    if area is not None and not area.area:
-        raise MobilensError(f"{arguments.area.name} has no polygon to serve as the study area.")
+    if attributes is not None and (note := dropped_note(attributes)):
+        print(printable(note))
     settings = Settings(
         stays=settings_from(arguments, StayParams),
         places=settings_from(arguments, PlaceParams),
-        filters=settings_from(arguments, Filters, area_wkt=area.wkt if area else ""),
+        filters=settings_from(arguments, Filters, **area_fields(arguments)),
         centres=settings_from(arguments, CentreParams),
     )
     edges = {
         name: parse_edges(edges) for name, _, edges in (each.rpartition("=") for each in arguments.edges)
     }
-    document = Document(centres=settings)
+    document = new_document(arguments).with_settings(settings)
     return (
         document
         if attributes is None
@@ -116,6 +111,12 @@ def _document(arguments: argparse.Namespace) -> Document:
 
 def _caveats(cohort: Cohort) -> list[str]:
     lines = [
+        f"{in_force(cohort.settings, cohort.area)} {outsiders_note(cohort)}".strip(),
+        confidence_note(cohort),
+    ]
+    if cohort.settings.is_published and cohort.settings.places.grouping != "infomap":
+        lines.append('Places are connected groups, not Infomap\'s: that needs pip install ".[infomap]".')
+    lines += [
         f"Removed {counted(row.records, 'record')}: {row.filter}."
         for row in cohort.removed.itertuples()
         if row.records
@@ -125,11 +126,11 @@ def _caveats(cohort: Cohort) -> list[str]:
         for reason, count in cohort.left_out["reason"].value_counts().items()
     ]
     if far := (cohort.people["far_share"] > 0).sum():
-        lines.append(f"Far trips are set aside for {people_counted(far)}; --keep-far-trips keeps them.")
+        lines.append(f"Other regions are set aside for {people_counted(far)}; regions.csv lists them.")
     if cohort.validation is not None:
         unsplit = cohort.validation["not_split"].value_counts().drop("", errors="ignore")
         lines += [
             f"Too few records to split for {people_counted(count)}: {reason}."
             for reason, count in unsplit.items()
         ]
-    return lines
+    return [line for line in lines if line]

@@ -3,17 +3,22 @@
 import argparse
 import re
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+from ..data.area import AreaParams
+from ..mobilicities import recipes
 from ..mobilicities.activity import event_counts, funnel
 from ..mobilicities.exports import export_tables
 from ..mobilicities.params import MOST_RANK, FactorParams, GridParams, MatrixParams, TripParams
+from ..views.in_force import in_force
+from ..views.mobilicities.findings import is_doubtful, stability_note, trips_outside_note
 from ..workshop.project import Project
 from ..workshop.studies import MobilicitiesStudy
-from .inputs import add_input_arguments, input_paths, read_inputs, tell_report
+from .inputs import add_input_arguments, input_paths, printable, read_inputs, tell_report
 from .options import add_settings, progress_bar, settings_from
 from .saving import add_destinations, checked_destinations, then_saving
+from .scope import add_scope_arguments, area_fields, new_document, scope_paths
 
 TABLES = ("mobilicities", "mobilicity_summary", "memberships", "trips")
 GROUPS = {
@@ -21,6 +26,7 @@ GROUPS = {
     "matrix_params": (MatrixParams, "waypoints"),
     "trip_params": (TripParams, "trips"),
     "grid_params": (GridParams, "GPS data"),
+    "area": (AreaParams, "study area"),
 }
 
 
@@ -37,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--survey", type=_ranks, metavar="LOW-HIGH", help="also write each rank's error and stability"
     )
+    add_scope_arguments(parser)
     for params, title in GROUPS.values():
         add_settings(parser, params, title)
 
@@ -45,9 +52,12 @@ def run(arguments: argparse.Namespace) -> None:
     settings: dict[str, Any] = {
         name: settings_from(arguments, params) for name, (params, _) in GROUPS.items()
     }
+    settings["area"], document = replace(settings["area"], **area_fields(arguments)), new_document(arguments)
     names = [*TABLES, *(["ranks"] if arguments.survey else [])]
-    folder = checked_destinations(arguments, "mobilicities", names, input_paths(arguments))
-    project = Project(dataset := read_inputs(arguments))
+    folder = checked_destinations(
+        arguments, "mobilicities", names, [*input_paths(arguments), *scope_paths(arguments)]
+    )
+    project = Project(dataset := read_inputs(arguments), document)
     tell_report(dataset)
     study, survey = MobilicitiesStudy(project=project, **settings), None
     with progress_bar("Finding trips") as progress:
@@ -58,22 +68,31 @@ def run(arguments: argparse.Namespace) -> None:
         with progress_bar("Surveying ranks") as progress:
             survey = study.run_survey(dataset, low, high, progress)
 
-    people = dict(funnel(model.travel, model.matrix).itertuples(index=False))
+    travel, stability = study.trips(dataset), project.results.get(recipes.stability(dataset, study.settings))
+    people = dict(funnel(travel, model.matrix).itertuples(index=False))
     record = {name: asdict(params) for name, params in settings.items()} | {
         "timezone": model.travel.timezone,
         "people": people,
         "events": event_counts(model.travel, model.matrix),
         "moves_in_silence": int(model.travel.people["unseen_moves"].sum()),
+        "waypoints_filtered_out": model.matrix.dropped,
+        "study_area": travel.area.words or "everything",
+        "trips_outside": travel.trips_outside,
+        "pool_km": model.matrix.pool_km,
         "relative_error": model.factors.relative_error,
+        "stability": stability,
     }
     with then_saving(project, arguments.save):
         folder.write(export_tables(model, survey), record)
         print("People: " + ", ".join(f"{count:,} {stage.lower()}" for stage, count in people.items()) + ".")
-        print(f"Wrote {len(model.travel.trips):,} trips and {model.rank} mobilicities to {arguments.out}.")
+        print(f"Wrote {len(travel.trips):,} trips and {model.rank} mobilicities to {arguments.out}.")
         print("trips.csv and memberships.csv hold individual data.")
         if survey:
             print(
                 f"Suggested rank: {survey.suggestion}{'' if survey.is_stable else ', though none is stable'}."
             )
-        if model.sparse_warning:
-            print(model.sparse_warning, file=sys.stderr)
+        if only := in_force(study.settings, travel.area):
+            print(printable(f"{only} {trips_outside_note(travel)}".strip()))
+        print(
+            stability_note(model, stability), file=sys.stderr if is_doubtful(model, stability) else sys.stdout
+        )

@@ -23,18 +23,22 @@ def add_settings(parser: argparse.ArgumentParser, params: type[Params], title: s
     for name, spec in params.specs().items():
         how: dict[str, Any]
         if isinstance(spec.default, bool):
-            how = {"action": argparse.BooleanOptionalAction if spec.default else "store_true"}
+            how = {
+                "action": argparse.BooleanOptionalAction if spec.default or spec.published else "store_true"
+            }
         elif spec.choices:
             how = {"choices": spec.choices}
         else:
             how = {"type": type(spec.default), "metavar": "TEXT" if isinstance(spec.default, str) else "N"}
         default = f" Default: {spec.default}." if spec.default not in ("", None) else ""
         help = f"{spec.help}{default}".replace("%", "%%")
-        group.add_argument(f"--{name.replace('_', '-')}", default=spec.default, help=help, **how)
+        group.add_argument(f"--{name.replace('_', '-')}", default=None, help=help, **how)
 
 
 def settings_from(arguments: argparse.Namespace, params: type[P], **others: Any) -> P:
-    return params(**{name: getattr(arguments, name) for name in params.specs()}, **others)
+    """An option that is given beats `--as-published`."""
+    given = {name: value for name in params.specs() if (value := getattr(arguments, name)) is not None}
+    return params(**params.departures(published=vars(arguments).get("as_published", False)) | given, **others)
 
 
 @contextmanager

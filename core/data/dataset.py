@@ -44,11 +44,12 @@ class Dataset(Fingerprinted):
     Attributes:
         kind: `fixes` and `check-ins` have the columns person, time, lat and lon; `stays` person, start,
             end, lat and lon; `places` person, lat, lon and weight; `events` person, time and tower.
+            Fixes also have `accuracy`, in metres, if the file states any; 0 is unknown.
         rows: All the records, in memory. `person` is a categorical of text with sorted categories, each
             of which has rows. Times are `datetime64[us, UTC]`. A place may repeat, once for each record.
         timezone: The city's zone, which sets local days and hours.
-        towers: For events: tower, lat, lon, and optionally name and indoor. The codes of the
-            categorical `tower` in `rows` index its rows.
+        towers: For events, the towers in use: tower, lat, lon, and optionally name and indoor. The
+            codes of the categorical `tower` in `rows` index its rows.
         name: What to call the data, usually its file's name.
         simulated: Whether figures must say that the data is not real.
         report: What reading understood, kept and dropped.

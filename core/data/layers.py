@@ -1,14 +1,17 @@
 """The user's own geography: metro lines, stations, districts."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import shapely
 from numpy.typing import ArrayLike
 
+from ..errors import MobilensError
 from .geo import Ints
 
 DRAWN_VERTICES = 2_500
@@ -49,10 +52,14 @@ class ContextLayer:
         text = self.features.select_dtypes(["str", "object"]).astype("str").fillna("")
         if text.columns.empty:
             return [f"{self.name} {number + 1}" for number in range(len(self.features))]
-        return max(
-            (column for _, column in text.items()),
-            key=lambda each: each[each.str.contains(r"[^\d\W]")].nunique(),
-        ).tolist()
+        columns = (column for _, column in text.items())
+        return max(columns, key=lambda each: (_names_among(each), each.nunique())).tolist()
+
+    @cached_property
+    def named_zones(self) -> int:
+        """How many zones it has names for."""
+        has_text = not self.features.select_dtypes(["str", "object"]).columns.empty
+        return _names_among(pd.Series(self.labels)) if has_text and self.shape == "areas" else 0
 
     def containing(self, lat: ArrayLike, lon: ArrayLike) -> Ints:
         """The number of the first feature that holds each position, or -1."""
@@ -62,7 +69,17 @@ class ContextLayer:
         found[point[::-1]] = feature[::-1]
         return found
 
-    @cached_property
-    def outline_wkt(self) -> str:
-        """All the features as one area."""
-        return shapely.union_all(shapely.make_valid(self.features.geometry.to_numpy())).wkt
+    def outline_wkt(self, labels: Collection[str] = ()) -> str:
+        """The features with these labels, or else all, as one area."""
+        shapes = self.features.geometry.to_numpy()
+        area = shapely.union_all(
+            shapely.make_valid(shapes[np.isin(self.labels, list(labels)) | (not labels)])
+        )
+        if not area.area:
+            raise MobilensError(f"{self.name} has no polygon to serve as the study area.")
+        return area.wkt
+
+
+def _names_among(text: pd.Series) -> int:
+    """A code such as E02000001 has more digits than letters."""
+    return sum(sum(map(str.isalpha, each)) > sum(map(str.isdigit, each)) for each in text.unique())

@@ -44,6 +44,7 @@ class BatchReader:
         self.params, self.tally, self._on_rows = params, Tally(), on_rows
         self.antennas: list[pd.DataFrame] = []
         self.spots: list[np.ndarray] = []
+        self.used_antennas = pa.array([], pa.string())
         sources = open_sources(inputs, params, scratch, self.tally)
         if towers is not None:
             (scratch / "towers").mkdir()
@@ -124,7 +125,8 @@ class BatchReader:
         workers = min(THREADS, 4)
         with ThreadPoolExecutor(workers) as pool:
             for plan in self.plans:
-                columns = list(dict.fromkeys([*plan.roles.values(), plan.roles.get("person", OWNER)]))
+                wanted = [*plan.roles.values(), plan.roles.get("person", OWNER), *plan.outlier_columns]
+                columns = list(dict.fromkeys(wanted))
                 for cells in plan.source.batches(columns, self.tally):
                     waiting.append(pool.submit(self._convert, cells, plan))
                     while waiting and (len(waiting) > workers or waiting[0].done()):
@@ -140,6 +142,10 @@ class BatchReader:
         self.tally.report += batch.report
         if self._on_rows:
             self._on_rows(len(batch.rows))
+        for keys in batch.rows["tower"].chunks if "tower" in batch.rows.column_names else ():
+            used = np.zeros(len(keys.dictionary), bool)
+            used[keys.indices.to_numpy()] = True
+            self.used_antennas = pa.concat_arrays([self.used_antennas, keys.dictionary.filter(used)]).unique()
         if batch.antennas is not None:
             self.antennas = [pd.concat([*self.antennas, batch.antennas]).drop_duplicates("key")]
         elif "lat" in batch.rows.column_names:
@@ -149,8 +155,14 @@ class BatchReader:
             )
         return batch.rows
 
+    def _antennas_in_use(self) -> pd.DataFrame:
+        """A nation's tower table must give what the city's would. If none is used, the error needs all."""
+        antennas = self.antennas[0]
+        used = antennas["key"].isin(self.used_antennas.to_pandas())
+        return antennas[used] if used.any() else antennas
+
     def context(self) -> Context:
-        sites = merge_sites(self.antennas[0]) if self.antennas else None
+        sites = merge_sites(self._antennas_in_use()) if self.antennas else None
         spots = (
             sites.towers[["lat", "lon"]].to_numpy()
             if sites

@@ -60,7 +60,8 @@ class ReadParams(Params):
     jump_speed_kmh: int = setting(
         1200,
         "Highest possible speed (km/h)",
-        "Fixes that leap over 1 km faster than this, and come back, are dropped. 0 keeps them all.",
+        "Fixes that leap over 1 km faster than this, and come back, are dropped; so are those that go "
+        "and return within an hour at a quarter of it. 0 keeps them all.",
         low=0,
         high=100_000,
         step=50,

@@ -35,7 +35,8 @@ def event_counts(travel: Travel, matrix: Matrix) -> dict[str, int]:
     events, chosen = (int(travel.people[column].sum()) for column in ("events", "events_used"))
     read, within, kept = int(travel.days["events"].sum()), len(travel.waypoints), int(matrix.used.sum())
     return {
-        "outside the hours or dates": events - chosen,
+        "outside the hours or dates" + ("" if matrix.params.indoor_stops else ", or indoors"): events
+        - chosen,
         "of people with too few events": chosen - read,
         "stationary, or a trip's start or end": read - within,
         "within trips, but filtered out": within - kept,

@@ -17,6 +17,7 @@ def summary_table(model: MobilicityModel) -> pd.DataFrame:
             "where": model.whereabouts,
             "people": model.led,
             "share": model.led / len(model.main),
+            "inherited": [model.is_inherited(each) for each in numbers],
         }
     )
 
@@ -47,7 +48,7 @@ def export_tables(model: MobilicityModel, survey: Survey | None = None) -> dict[
         "mobilicities": weights_table(model),
         "mobilicity_summary": summary_table(model),
         "memberships": memberships_table(model),
-        "trips": model.travel.trips,
+        "trips": model.travel.during(model.matrix.params.period).trips,
     }
     if survey:
         tables["ranks"] = survey.ranks.assign(people=survey.people)

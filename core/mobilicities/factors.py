@@ -7,7 +7,6 @@ from functools import cache, cached_property
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from threadpoolctl import ThreadpoolController
 
@@ -16,10 +15,10 @@ from ..data.fingerprint import fingerprint_of
 from ..data.geo import Floats, Ints
 from ..errors import MobilensError
 from ..wording import counted, people_counted
+from .attribution import Singles, as_shares
 from .matrix import Matrix
 from .params import FactorParams, MatrixParams
 
-Singles = NDArray[np.float32]
 R = TypeVar("R")
 
 _blas = cache(ThreadpoolController)
@@ -90,18 +89,22 @@ def _one_start(shares: csr_array, params: FactorParams, start: int) -> tuple[flo
 
 
 def highest_rank(matrix: Matrix) -> int:
-    return min(len(matrix.people), int(np.count_nonzero(matrix.tower_people)))
+    return min(*matrix.fitted.shape, int(np.count_nonzero(matrix.tower_people)))
 
 
 def check_rank(matrix: Matrix, rank: int) -> None:
+    during = "" if matrix.params.period == "all" else f" in the period “{matrix.params.period}”"
     if not len(matrix.people):
+        gone = "; ".join(f"{count:,} {fate}" for fate, count in matrix.dropped.items() if count)
         raise MobilensError(
-            "No within-trip event was found, so there is nothing to factorise. Check the time zone, the "
-            "hours and dates, and whether events come often enough to catch people on their way."
+            f"No waypoint is left{during}, so there is nothing to factorise. Left out: {gone}."
+            if gone
+            else f"No within-trip event was found{during}, so there is nothing to factorise. Check the time "
+            "zone, the hours and dates, and whether events come often enough to catch people on their way."
         )
     if rank > highest_rank(matrix):
         raise MobilensError(
-            f"Rank {rank} is too high for this log, whose waypoints come from "
+            f"Rank {rank} is too high for this log, whose waypoints{during} come from "
             f"{people_counted(len(matrix.people))} "
             f"at {counted(int(np.count_nonzero(matrix.tower_people)), 'tower')}. The highest is "
             f"{highest_rank(matrix)}."
@@ -112,8 +115,10 @@ def factorise(matrix: Matrix, params: FactorParams | None = None) -> Factors:
     """The better of two starts."""
     params = params or FactorParams()
     check_rank(matrix, params.rank)
-    starts = side_by_side(lambda start: _one_start(matrix.shares, params, start), 2)
+    starts = side_by_side(lambda start: _one_start(matrix.fitted, params, start), 2)
     error, people, towers = min(starts, key=lambda start: start[0])
+    if matrix.params.weighting == "balanced":
+        people, towers = as_shares(matrix, people, towers)
     scale = towers.sum(axis=1, dtype=float)
     memberships = people * scale.astype(np.float32)
     led = np.bincount(main_mobilicity(memberships) + 1, minlength=params.rank + 1)[1:]
@@ -128,8 +133,9 @@ def factorise(matrix: Matrix, params: FactorParams | None = None) -> Factors:
 
 
 def singular_vectors(matrix: Matrix, params: FactorParams) -> Floats:
-    """The tower side of a truncated SVD at the same rank (the paper's Figure 10)."""
+    """The tower side of a truncated SVD of the same matrix, at the same rank (the paper's Figure 10)."""
     from sklearn.utils.extmath import randomized_svd
 
     check_rank(matrix, params.rank)
-    return randomized_svd(matrix.shares.T, params.rank, n_iter=7, random_state=params.seed)[0].T.astype(float)
+    vectors = randomized_svd(matrix.fitted.T, params.rank, n_iter=7, random_state=params.seed)[0]
+    return (vectors if matrix.nodes is None else matrix.nodes @ vectors).T.astype(float)

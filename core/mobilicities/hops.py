@@ -9,11 +9,15 @@ import numpy as np
 
 from ..compute.compiled import kernel
 from ..data.geo import Floats, Ints
+from .rules import Rules
 
 Point = tuple[float, float, float]
 
 HOP_MINUTES = 3.0
 """An absence of one event, or of less than this, that ends where it began is a hop however far it went."""
+BOUNCE_MINUTES, LEAP_KM_A_MINUTE = 60.0, 1.0
+"""An absence at one spot, with no event on the way, is a bounce to a far tower if it is shorter than a
+stop, or if it lasts under the first and the way out and back was faster than the second."""
 DRIFT_EVENTS, DRIFT = 9, 0.7
 """A visit of this many events whose first and last thirds lie this many hop distances apart is travel."""
 
@@ -40,17 +44,36 @@ def _store(visits: Floats, row: int, mean: Point, reach: float) -> None:
 
 
 @kernel
-def find_visits(minutes: Floats, sites: Floats, silence: float, starts: Ints, visits: Floats) -> int:
+def _return(minutes: Floats, sites: Floats, mean: Point, reach: float, left: int, rules: Rules) -> int:
+    """The event at which a phone is back from an absence that was no journey; or else the day's end."""
+    events, one_spot, back = len(minutes), rules.bounces, left
+    while back < events and apart(mean, at(sites, back)) > reach:
+        away = minutes[back] - minutes[left]
+        one_spot = one_spot and away < BOUNCE_MINUTES and apart(at(sites, left), at(sites, back)) <= reach
+        if not rules.hops or not (back == left or away < HOP_MINUTES or one_spot):
+            return events
+        back += 1
+    if back == events:
+        return events
+    away, gone = minutes[back - 1] - minutes[left], minutes[back] - minutes[left - 1]
+    if gone > 2 * rules.silence:
+        return events
+    if back == left + 1 or away < HOP_MINUTES or gone <= rules.min_stop:
+        return back
+    return back if 2 * apart(mean, at(sites, left)) > LEAP_KM_A_MINUTE * (gone - away) else events
+
+
+@kernel
+def find_visits(minutes: Floats, sites: Floats, rules: Rules, starts: Ints, visits: Floats) -> int:
     """Fill in each visit's first event and its mean row of `sites`, and return how many there are."""
     events, count, first, earlier_weight = len(minutes), 0, 0, 0
     while first < events:
         mean, reach, weight, end = at(sites, first), sites[first, 3], 1, first + 1
         while end < events:
             near = end
-            while near < events and apart(mean, at(sites, near)) > reach:
-                brief = near == end or minutes[near] - minutes[end] < HOP_MINUTES
-                near = near + 1 if brief else events
-            if near == events or (near > end and minutes[near] - minutes[end - 1] > 2 * silence):
+            if apart(mean, at(sites, end)) > reach:
+                near = _return(minutes, sites, mean, reach, end, rules)
+            if near == events:
                 break
             weight += 1
             mean = _towards(mean, at(sites, near), 1 / weight)

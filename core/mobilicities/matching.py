@@ -9,11 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..data.geo import Floats, Ints
+from .balance import pooled
 from .factors import Factors
+from .matrix import Matrix
 from .params import MOST_RANK
 
 REMEMBERED_FITS = 200
-SAME_COLOUR, SAME_NAME = 0.4, 0.9
+RELATED, SAME, EXACT = 0.5, 0.9, 0.9995
 """Cosines. Each half of an even split scores about 0.7, so neither takes the whole's name."""
 
 
@@ -29,6 +31,14 @@ class Name:
     footprint: pd.DataFrame = field(repr=False)
 
 
+@dataclass(frozen=True)
+class Match:
+    name: Name
+    cosine: float
+    inherited: bool
+    """Whether the name was given to another fit's mobilicity."""
+
+
 def footprint(towers: pd.Index, weights: Floats) -> pd.DataFrame:
     """A mobilicity by tower id, so that it outlives a change of tower table."""
     return pd.DataFrame({"tower": towers[weights > 0], "weight": weights[weights > 0]})
@@ -41,23 +51,25 @@ def cosines(first: NDArray[Any], second: NDArray[Any]) -> Floats:
 
 
 def pair_up(likeness: Floats) -> tuple[Ints, Ints]:
-    """The one-to-one pairs of rows and columns with the greatest total."""
+    """The one-to-one pairs with the greatest total, for scoring one fit against another."""
     from scipy.optimize import linear_sum_assignment
 
     return linear_sum_assignment(likeness, maximize=True)
 
 
-def _likeness(towers: pd.Index, weights: Floats, footprints: Sequence[pd.DataFrame]) -> Floats:
-    laid = np.zeros((len(footprints), len(towers) + 1))
-    for row, known in zip(laid, footprints, strict=True):
-        at, weight = towers.get_indexer(known["tower"]), known["weight"].to_numpy()
-        row[at] = weight
-        row[-1] = np.linalg.norm(weight[at < 0])  # towers that are gone still count against the match
-    return cosines(np.pad(weights, ((0, 0), (0, 1))), laid)
+def _likeness(matrix: Matrix, weights: Floats, footprints: Sequence[pd.DataFrame]) -> Floats:
+    """Pooled as the matrix is: in a thin log, one district shows at different towers each time."""
+    laid, gone = np.zeros((len(footprints), len(matrix.towers))), np.zeros(len(footprints))
+    for row, known in enumerate(footprints):
+        at, weight = matrix.tower_ids.get_indexer(known["tower"]), known["weight"].to_numpy()
+        laid[row, at[at >= 0]] = weight[at >= 0]
+        gone[row] = np.linalg.norm(weight[at < 0]) / (np.linalg.norm(weight) + 1e-30)
+    # Towers that are gone still count against the match.
+    return cosines(pooled(weights, matrix.pool), pooled(laid, matrix.pool)) * np.sqrt((1 - gone**2).clip(0))
 
 
-def _closest_first(likeness: Floats, least: float) -> dict[int, int]:
-    """Row to column, one to one. Unlike `pair_up`, it never trades away an exact match."""
+def closest_pairs(likeness: Floats, least: float) -> dict[int, int]:
+    """Row to column, one to one and closest first: the matcher behind pairs, colours and names."""
     pairs: dict[int, int] = {}
     for flat in np.argsort(-likeness, axis=None, kind="stable")[: (likeness >= least).sum()]:
         row, column = divmod(int(flat), likeness.shape[1])
@@ -66,11 +78,15 @@ def _closest_first(likeness: Floats, least: float) -> dict[int, int]:
     return pairs
 
 
-def match_names(towers: pd.Index, weights: Floats, names: Sequence[Name]) -> dict[int, tuple[Name, float]]:
-    """The name that each mobilicity is close to, if any, and the cosine between them."""
-    likeness = _likeness(towers, weights, [each.footprint for each in names])
-    pairs = _closest_first(likeness, SAME_NAME)
-    return {row: (names[column], float(likeness[row, column])) for row, column in pairs.items()}
+def match_names(matrix: Matrix, weights: Floats, names: Sequence[Name]) -> dict[int, Match]:
+    """The name that each mobilicity is close to, if any. One that was given to this very fit comes first."""
+    likeness = _likeness(matrix, weights, [each.footprint for each in names])
+    here = [(each.rank, each.period) == (len(weights), matrix.params.period) for each in names]
+    own = (likeness >= EXACT) & np.array(here, bool)
+    return {
+        row: Match(names[column], float(likeness[row, column]), inherited=not own[row, column])
+        for row, column in closest_pairs(likeness + own, SAME).items()
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,15 +98,15 @@ class Palette:
     given: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """Each fit's colours, by its fingerprint."""
 
-    def including(self, towers: pd.Index, fit: Factors) -> "Palette":
+    def including(self, matrix: Matrix, fit: Factors) -> "Palette":
         """A mobilicity that is like none takes a new colour, or when they run out the last that is free."""
         if fit.fingerprint in self.given:
             return self
         known, weights = list(self.footprints), fit.weights
-        colours = _closest_first(_likeness(towers, weights, known), SAME_COLOUR)
+        colours = closest_pairs(_likeness(matrix, weights, known), RELATED)
         for row in (row for row in range(len(weights)) if row not in colours):
             free = set(range(MOST_RANK)) - set(colours.values())
             colour = colours[row] = len(known) if len(known) < MOST_RANK else max(free)
-            known[colour : colour + 1] = [footprint(towers, weights[row])]
+            known[colour : colour + 1] = [footprint(matrix.tower_ids, weights[row])]
         newest = fit.fingerprint, tuple(colours[row] for row in range(len(weights)))
         return Palette(tuple(known), dict([*self.given.items(), newest][-REMEMBERED_FITS:]))

@@ -8,40 +8,38 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ..data.geo import Floats, Ints, mean_position, to_plane
-from .factors import Factors, Singles, main_mobilicity
-from .matching import Name
+from ..data.geo import Floats, Ints
+from ..data.layers import ContextLayer
+from .attribution import Singles
+from .factors import Factors, main_mobilicity
+from .matching import Match, Name
 from .matrix import Matrix
-from .params import GridParams, MobilicitySettings
+from .params import MobilicitySettings
 from .travel import Travel
+from .whereabouts import whereabouts
 
 MEMBER_SHARE = 0.2
 """A person belongs to their main mobilicity, and to any other with this share of their weight."""
 ENOUGH_PEOPLE, ENOUGH_WAYPOINTS = 30, 5
-COMPASS = ("East", "North-east", "North", "North-west", "West", "South-west", "South", "South-east")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MobilicityModel:
     """Mobilicities count from 0 here, and from 1 in labels and tables."""
 
+    settings: MobilicitySettings
     travel: Travel
+    """Within the study area."""
     matrix: Matrix
     factors: Factors
     colours: list[int]
-    names: dict[int, tuple[Name, float]]
-    """Those that experts' names match, with the cosine of the match."""
+    names: dict[int, Match]
+    """Those that experts' names match."""
+    zones: ContextLayer | None = None
 
     @property
     def rank(self) -> int:
         return self.factors.params.rank
-
-    @property
-    def settings(self) -> MobilicitySettings:
-        trips, grid = self.travel.params, self.travel.grid or GridParams()
-        return MobilicitySettings(
-            trips=trips, grid=grid, matrix=self.matrix.params, factors=self.factors.params
-        )
 
     @property
     def weights(self) -> Floats:
@@ -91,47 +89,44 @@ class MobilicityModel:
 
     @cached_property
     def whereabouts(self) -> list[str]:
-        """Where each one lies from the middle of all travel, to stand in for a name."""
-        lat, lon, town = self.towers["lat"], self.towers["lon"], self.travel.in_town
-        # One that lies mostly out of town is placed by all its towers.
-        weights = np.where((self.weights @ town > 0.5)[:, None], self.weights * town, self.weights)
-        weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-30)
-        everyone = (self.matrix.tower_shares + 1e-12) * town
-        plane = np.column_stack(to_plane(lat, lon, mean_position(lat, lon, everyone)))
-        squares, middles = (plane**2).sum(axis=1), weights @ plane
-        radius = np.sqrt(np.average(squares, weights=everyone))
-        offsets = np.linalg.norm(middles, axis=1)
-        spreads = np.sqrt(np.maximum(weights @ squares - offsets**2, 0))
-        bearings = np.rint(np.arctan2(middles[:, 1], middles[:, 0]) / (np.pi / 4)).astype(int)
-        sides = np.where(offsets <= 0.3 * radius, "Centre", np.array(COMPASS)[bearings]).tolist()
-        return [
-            f"Across the {side.lower()}" if wide else side
-            for side, wide in zip(sides, spreads > 0.5 * radius, strict=True)
-        ]
+        """Where each one lies, to stand in for a name."""
+        return whereabouts(self.towers, self.weights, self.zones)
 
     def name(self, mobilicity: int) -> str:
-        return self.names[mobilicity][0].name if mobilicity in self.names else ""
+        return self.names[mobilicity].name.name if mobilicity in self.names else ""
 
     def note(self, mobilicity: int) -> str:
-        return self.names[mobilicity][0].note if mobilicity in self.names else ""
+        return self.names[mobilicity].name.note if mobilicity in self.names else ""
+
+    def is_inherited(self, mobilicity: int) -> bool:
+        return mobilicity in self.names and self.names[mobilicity].inherited
+
+    def title(self, mobilicity: int) -> str:
+        if not (name := self.name(mobilicity)):
+            return self.whereabouts[mobilicity]
+        return f"{name} (inherited)" if self.is_inherited(mobilicity) else name
 
     @cached_property
     def labels(self) -> list[str]:
-        return [f"{each + 1} · {self.name(each) or self.whereabouts[each]}" for each in range(self.rank)]
+        return [f"{each + 1} · {self.title(each)}" for each in range(self.rank)]
 
     @property
-    def sparse_warning(self) -> str:
-        """Why the log is too thin for this rank, or nothing."""
-        people, typical = len(self.matrix.people), np.median(self.matrix.counts)
-        if people >= ENOUGH_PEOPLE * self.rank and typical >= ENOUGH_WAYPOINTS:
-            return ""
-        return (
-            f"Too little data for rank {self.rank}: {people:,} people have waypoints, "
-            f"typically {typical:,.0f} each. Under {ENOUGH_PEOPLE * self.rank} people or "
-            f"{ENOUGH_WAYPOINTS} waypoints each, a mobilicity may be one person's route, or one tower."
-        )
+    def unled_share(self) -> float:
+        return float((self.main < 0).mean())
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether towers, or cells, had to be pooled for people to meet at them."""
+        return self.matrix.pool_km > (self.travel.grid.cell_km if self.travel.grid else 0)
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether there is too little data to take these mobilicities on trust."""
+        matrix = self.matrix
+        few = len(matrix.people) < ENOUGH_PEOPLE * self.rank or np.median(matrix.counts) < ENOUGH_WAYPOINTS
+        return bool(few or self.is_pooled or self.unled_share > 0.5)
 
     def absent(self, names: Sequence[Name]) -> list[Name]:
-        """Those of the names that nothing here is close to."""
-        shown = {name.id for name, _ in self.names.values()}
-        return [name for name in names if name.id not in shown]
+        """Those of the names that are not shown here."""
+        shown = {match.name.id for match in self.names.values()}
+        return [name for name in names if name.id not in shown and (name.name or name.note)]

@@ -3,9 +3,13 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ..data.area import AreaParams
 from ..data.clock import date_range
 from ..errors import MobilensError
-from ..params import Params, seed_setting, setting
+from ..params import Groups, Params, seed_setting, setting
 
 MOST_RANK = 24
 
@@ -18,6 +22,13 @@ PERIODS = {
     "weekends": (range(24), range(5, 7)),
 }
 """The local hours and the days of the week, from Monday, of each period."""
+
+
+def hours_of(period: str) -> NDArray[np.bool_]:
+    """Which hours of the week, from Monday 00:00, are in a period."""
+    week = np.zeros((7, 24), bool)
+    week[np.ix_(*PERIODS[period][::-1])] = True
+    return week.ravel()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +48,15 @@ class TripParams(Params):
         low=0.0,
         high=5.0,
         step=0.1,
+        published=0.0,
+    )
+    ignore: str = setting(
+        "bounces",
+        "Absences to ignore",
+        "`hops` are of one event or under 3 minutes. `bounces` also takes in longer ones at a single "
+        "spot, with nothing on the way there or back.",
+        choices=("bounces", "hops", "nothing"),
+        published="nothing",
     )
     min_stop_minutes: int = setting(
         15, "Shortest stop (minutes)", "A shorter pause does not end a trip.", low=5, high=120, step=5
@@ -46,8 +66,9 @@ class TripParams(Params):
         "Longest silence (minutes)",
         "A move during a longer silence has no known times, so it is counted but is not a trip.",
         low=10,
-        high=720,
+        high=1440,
         step=10,
+        published=1440,
     )
     min_trip_km: float = setting(
         1.5, "Shortest trip (km)", "How far apart a trip's ends must be.", low=0.0, high=10.0, step=0.1
@@ -123,10 +144,24 @@ class MatrixParams(Params):
         ['period: weekends']
     """
 
+    weighting: str = setting(
+        "balanced",
+        "Weighting",
+        "`balanced` keeps those seen least from deciding the mobilicities, counts passes and not fixes, and "
+        "pools towers where the log is thin. `paper` takes each person's shares as they are.",
+        choices=("balanced", "paper"),
+        published="paper",
+    )
     drop_indoor: bool = setting(
         True,
         "Leave out indoor towers",
         "Towers that the tower table marks as indoor, or whose names hold an indoor word, are not waypoints.",
+    )
+    indoor_stops: bool = setting(
+        True,
+        "Indoor towers show stops",
+        "An hour in a mall is a stop, so events at towers that are left out still help to find trips.",
+        published=False,
     )
     indoor_words: str = setting(
         "", "Indoor words", "Words in the names of indoor towers, between commas: mall, hospital."
@@ -139,15 +174,14 @@ class MatrixParams(Params):
     min_waypoints: int = setting(
         1,
         "Fewest waypoints a person",
-        "Everyone counts equally, so in a small log one person with one waypoint can make a mobilicity. "
-        "Raise this to leave such people out.",
+        "People with fewer are left out.",
         low=1,
         high=10_000,
     )
     period: str = setting(
         "all",
         "Period",
-        "Use only waypoints of this period. Morning ends at 11:00 and evening begins at 16:00.",
+        "Use only waypoints and trips of this period. Morning ends at 11:00 and evening begins at 16:00.",
         choices=tuple(PERIODS),
     )
 
@@ -166,13 +200,14 @@ class FactorParams(Params):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MobilicitySettings:
+class MobilicitySettings(Groups):
     """Everything that the mobilicities depend on, besides the log."""
 
     trips: TripParams = field(default_factory=TripParams)
     grid: GridParams = field(default_factory=GridParams)
     matrix: MatrixParams = field(default_factory=MatrixParams)
     factors: FactorParams = field(default_factory=FactorParams)
+    area: AreaParams = field(default_factory=AreaParams)
 
     def at(self, *, rank: int | None = None, period: str | None = None) -> "MobilicitySettings":
         """The same at another rank, or in another period."""
@@ -184,6 +219,4 @@ class MobilicitySettings:
 
     def describe(self) -> str:
         """The rank, and each setting that is not at its default."""
-        groups = (self.factors, self.matrix, self.trips, self.grid)
-        changed = [each for group in groups for each in group.changes(but=("rank",))]
-        return "; ".join([f"rank {self.factors.rank}", *changed])
+        return "; ".join([f"rank {self.factors.rank}", *self.changes(but=("rank",))])

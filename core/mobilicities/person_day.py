@@ -1,6 +1,7 @@
 """One person's day under any detection settings, to check them before they are applied to everyone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,11 @@ from ..data.columns import codes, microseconds
 from ..data.dataset import Dataset
 from ..errors import MobilensError
 from .grid import as_events, grid_for
-from .params import GridParams, TripParams
-from .segments import CLASSES, Rules, Work, classes, segment_day
+from .params import PERIODS, MobilicitySettings
+from .rules import Rules
+from .segments import CLASSES, Work, classes, segment_day
 from .towers import sites_of
-from .trips import MINUTE, day_windows
+from .trips import MINUTE, day_windows, discarding_for, outdoor_events
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,26 +27,25 @@ class PersonDay:
     unseen_moves: int
 
 
-def days_of(log: Dataset, params: TripParams) -> dict[str, slice]:
-    """The local dates on which one person's log has events in the chosen hours, and those events' rows."""
-    times = microseconds(log.rows["time"])
-    dates, opens, closes = day_windows(times, log.timezone, replace(params, first_date="", last_date=""))
+def days_of(log: Dataset, settings: MobilicitySettings) -> dict[str, pd.DataFrame]:
+    """One person's events on each local date that has some in the chosen hours, dates and weekdays."""
+    rows = outdoor_events(log, discarding_for(log, settings.matrix))
+    times = microseconds(rows["time"])
+    dates, opens, closes = day_windows(microseconds(log.rows["time"]), log.timezone, settings.trips)
+    chosen = dates.day_of_week.isin(PERIODS[settings.matrix.period][1])
     spans = zip(
         dates.strftime("%Y-%m-%d"), times.searchsorted(opens), times.searchsorted(closes), strict=True
     )
-    return {date: slice(first, end) for date, first, end in spans if end > first}
+    return {date: rows.iloc[first:end] for date, first, end in compress(spans, chosen) if end > first}
 
 
-def segment_person_day(
-    dataset: Dataset, person: str, date: str, params: TripParams, grid: GridParams | None = None
-) -> PersonDay:
+def segment_person_day(dataset: Dataset, person: str, date: str, settings: MobilicitySettings) -> PersonDay:
     """The same detection as `detect_trips`, with each event's class and the simplified line."""
-    grid = grid_for(dataset, grid)
+    grid, params = grid_for(dataset, settings.grid), settings.trips
     log = as_events(dataset.person(person), grid)
     assert log.towers is not None
-    if not (span := days_of(log, params).get(date)):
+    if (rows := days_of(log, settings).get(date)) is None:
         raise MobilensError(f"This person has no event on {date} in the chosen hours.")
-    rows = log.rows.iloc[span]
     times, towers = microseconds(rows["time"]), codes(rows["tower"])
     sites, work = sites_of(log.towers, params.hop_km, grid)[towers], Work.sized(len(rows))
     count, unseen = segment_day((times - times[0]) / MINUTE, sites, Rules.of(params), work)

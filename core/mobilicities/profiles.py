@@ -10,7 +10,7 @@ from ..data.columns import codes
 from ..data.counting import count_by, wilson_interval
 from ..data.geo import Floats, Ints
 from .activity import WEEKDAYS
-from .factors import Singles
+from .attribution import Singles
 from .model import MobilicityModel
 
 NOTABLE = 0.02
@@ -61,7 +61,8 @@ def time_profiles(model: MobilicityModel) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Waypoints by local hour and by day of the week, each given to the mobilicity that best explains it.
 
     Both have mobilicity, hour or day, waypoints, people, and `share` of the mobilicity's waypoints.
-    A day's share allows for how often the log holds that day.
+    Mobilicity 0 is everyone, those who fit none too. A day's share allows
+    for how often the log holds that day.
     """
     travel, matrix = model.travel, model.matrix
     person, tower = (travel.waypoints[column][matrix.used] for column in ("person", "tower"))
@@ -72,10 +73,11 @@ def time_profiles(model: MobilicityModel) -> tuple[pd.DataFrame, pd.DataFrame]:
     mobilicity = _likeliest(rows, codes(tower).astype(np.int64), model.shares, by_tower)
 
     def profile(name: str, values: Any, which: Ints, occurrences: Any = 1) -> pd.DataFrame:
-        waypoints, people = count_by(person, mobilicity * len(values) + which, model.rank * len(values))
-        rates = waypoints.reshape(model.rank, -1) / np.maximum(occurrences, 1)
+        own = count_by(person, mobilicity * len(values) + which, model.rank * len(values))
+        waypoints, people = np.hstack([count_by(person, which, len(values)), own])
+        rates = waypoints.reshape(model.rank + 1, -1) / np.maximum(occurrences, 1)
         shares = rates / np.maximum(rates.sum(axis=1, keepdims=True), 1e-30)
-        index = pd.MultiIndex.from_product([range(1, model.rank + 1), values], names=["mobilicity", name])
+        index = pd.MultiIndex.from_product([range(model.rank + 1), values], names=["mobilicity", name])
         return pd.DataFrame(
             {"waypoints": waypoints, "people": people, "share": shares.ravel()}, index
         ).reset_index()
@@ -115,7 +117,7 @@ def shared_people(model: MobilicityModel) -> pd.DataFrame:
 def activity_spaces(model: MobilicityModel, people: pd.DataFrame) -> pd.DataFrame:
     """The polycentric share, with its Wilson 95% interval, and the median radius of those each one leads.
 
-    `people` is a cohort's table: person, k and radius_of_gyration_km.
+    `people` is a cohort's counted people: person, k and radius_of_gyration_km.
     """
     ids = model.travel.people["person"].iloc[model.matrix.people]
     main = pd.DataFrame({"person": ids.astype("str"), "mobilicity": model.main + 1})[model.main >= 0]

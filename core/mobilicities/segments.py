@@ -8,29 +8,12 @@ from numpy.typing import NDArray
 from ..compute.compiled import kernel
 from ..data.geo import Floats, Ints
 from .hops import accumulate, apart, at, find_visits
-from .params import TripParams
+from .rules import Rules
 
 CLASSES = ("stationary", "trip start", "within-trip", "trip end")
 STATIONARY, START, WITHIN, END = range(4)
 
 SETTLED_EVENTS, HEAD_START = 6, 0.3
-
-
-class Rules(NamedTuple):
-    """`TripParams` as the kernels take them: minutes and kilometres."""
-
-    min_stop: float
-    silence: float
-    min_trip: float
-    min_speed: float
-    max_speed: float
-    tolerance: float
-
-    @classmethod
-    def of(cls, params: TripParams) -> "Rules":
-        speeds = params.min_trip_kmh / 60, params.max_trip_kmh / 60
-        limits = params.min_stop_minutes, params.max_silence_minutes, params.min_trip_km
-        return cls(*map(float, (*limits, *speeds, params.simplify_km)))
 
 
 class Work(NamedTuple):
@@ -136,7 +119,7 @@ def _add_outing(
 def segment_day(minutes: Floats, sites: Floats, rules: Rules, work: Work) -> tuple[int, int]:
     """Fill in `work` for a day's events. Returns the number of trips, and of moves made in silence."""
     events, km, corner = len(minutes), work.km, work.corner
-    visits = find_visits(minutes, sites, rules.silence, work.starts, work.visits)
+    visits = find_visits(minutes, sites, rules, work.starts, work.visits)
     accumulate(minutes, sites, work.starts, work.visits[:visits], rules.min_stop, km, work.visit_of)
     corner[:events] = False
     corner[0] = corner[events - 1] = True

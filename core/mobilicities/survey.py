@@ -38,15 +38,17 @@ class Survey:
         return bool((self.ranks["stability"] >= STABLE).any())
 
 
-def stability(matrix: Matrix, rank: int, seed: int) -> float:
+def stability_of(matrix: Matrix, rank: int, seed: int) -> float:
     """How alike the mobilicities of two halves with no person in common are: the mean matched cosine."""
+    if len(matrix.people) < 2 * rank:
+        return 0.0
 
     def agreement(split: int) -> float:
         rng = np.random.default_rng([seed, split])
         half = min(len(matrix.people) // 2, HALF_PEOPLE)
         options = {"init": "nndsvda", "tol": 3e-3, "max_iter": 60, "random_state": seed}
         halves = np.sort(rng.choice(len(matrix.people), (2, half), replace=False))
-        likeness = cosines(*(descend(matrix.shares[rows], rank, **options)[1] for rows in halves))
+        likeness = cosines(*(descend(matrix.fitted[rows], rank, **options)[1] for rows in halves))
         return float(likeness[pair_up(likeness)].mean())
 
     return min(float(np.mean(side_by_side(agreement, SPLITS))), 1.0)
@@ -71,7 +73,7 @@ def survey_ranks(
     for done, rank in enumerate(fitted, 1):
         errors[rank] = factorise(matrix, FactorParams(rank=rank, seed=seed)).relative_error
         if low <= rank <= high:
-            stabilities.append(stability(matrix, rank, seed))
+            stabilities.append(stability_of(matrix, rank, seed))
         progress(done / len(fitted))
     error = pd.Series(errors)
     gain = (-(error**2).diff()).clip(lower=1e-4)

@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.area import EVERYWHERE, Area
 from ..data.clock import EPOCH_HOUR_OF_WEEK, HOUR, WEEK_HOURS, wall_clock
 from ..data.columns import codes, merge_by_person, microseconds
-from ..data.geo import distance_km
-from .params import GridParams, TripParams
-
-FAR_KM, FAR_SHARE = 100, 0.25
+from .params import PERIODS, GridParams, TripParams, hours_of
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,24 +35,45 @@ class Travel:
     people: pd.DataFrame = field(repr=False)
     days: pd.DataFrame = field(repr=False)
     towers: pd.DataFrame = field(repr=False)
+    area: Area = EVERYWHERE
+    trips_outside: int = 0
+    """Those with an end outside the area, which `trips` no longer has."""
+
+    @property
+    def unit(self) -> str:
+        """What to call a row of `towers`."""
+        return "cell" if self.grid else "tower"
+
+    def _week_hours(self, times: pd.Series) -> Any:
+        hours = wall_clock(microseconds(times), self.timezone) // HOUR
+        return ((hours + EPOCH_HOUR_OF_WEEK) % WEEK_HOURS).astype(np.uint8)
 
     @cached_property
     def waypoint_hours(self) -> Any:
         """Each waypoint's local hour of the week, from Monday 00:00."""
-        hours = wall_clock(microseconds(self.waypoints["time"]), self.timezone) // HOUR
-        return ((hours + EPOCH_HOUR_OF_WEEK) % WEEK_HOURS).astype(np.uint8)
+        return self._week_hours(self.waypoints["time"])
 
-    @cached_property
-    def in_town(self) -> Any:
-        """The towers in use, less those of a few long journeys, which would shrink the city to a dot."""
-        passed = np.bincount(codes(self.waypoints["tower"]), minlength=len(self.towers))
-        lat, lon, people = (self.towers[column].to_numpy() for column in ("lat", "lon", "people"))
-        far = distance_km(lat, lon, lat[people.argmax()], lon[people.argmax()]) > FAR_KM
-        return (people > 0) & ~(far & (passed[far].sum() < FAR_SHARE * passed.sum()))
+    def within(self, area: Area) -> "Travel":
+        """With only the trips that begin and end in the area, and nobody seen at the towers outside it."""
+        if not area:
+            return self
+        inside = area.contains(self.towers["lat"], self.towers["lon"])
+        kept = inside[codes(self.trips["origin"])] & inside[codes(self.trips["destination"])]
+        return replace(
+            self,
+            area=area,
+            trips=self.trips[kept].reset_index(drop=True),
+            trips_outside=int((~kept).sum()),
+            towers=self.towers.assign(people=self.towers["people"] * inside),
+        )
 
-    @cached_property
-    def tower_ids(self) -> pd.Index:
-        return pd.Index(self.towers["tower"])
+    def during(self, period: str) -> "Travel":
+        """With only the trips that start in the period, and the days that have some of it."""
+        if period == "all":
+            return self
+        hours, weekdays = hours_of(period), pd.to_datetime(self.days["date"]).dt.day_of_week
+        trips = self.trips[hours[self._week_hours(self.trips["start"])]].reset_index(drop=True)
+        return replace(self, trips=trips, days=self.days[weekdays.isin(PERIODS[period][1])])
 
     @cached_property
     def tower_names(self) -> pd.Series:

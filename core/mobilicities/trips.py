@@ -13,9 +13,10 @@ from ..data.columns import codes, instants, microseconds, person_offsets
 from ..data.dataset import Dataset
 from ..data.geo import Floats, Ints
 from .grid import as_events, grid_for
-from .params import GridParams, TripParams
-from .segments import Rules, Work, segment_day
-from .towers import sites_of
+from .params import GridParams, MatrixParams, TripParams
+from .rules import Rules
+from .segments import Work, segment_day
+from .towers import left_out, sites_of
 from .travel import Travel, merge_travel
 
 BATCH_EVENTS = 400_000
@@ -39,6 +40,17 @@ def day_windows(times: Ints, timezone: str, params: TripParams) -> tuple[pd.Date
         ).asi8
 
     return dates, at_hour(params.first_hour), at_hour(params.last_hour)
+
+
+def discarding_for(dataset: Dataset, params: MatrixParams) -> MatrixParams | None:
+    """Just the settings that say which towers' events detection must not see, if any."""
+    if dataset.kind != "events" or params.indoor_stops or not params.drop_indoor:
+        return None
+    return MatrixParams(indoor_words=params.indoor_words, metro_words=params.metro_words)
+
+
+def outdoor_events(log: Dataset, discarding: MatrixParams | None) -> pd.DataFrame:
+    return log.rows[~left_out(log.towers, discarding)[codes(log.rows["tower"])]] if discarding else log.rows
 
 
 @kernel
@@ -94,19 +106,26 @@ def detect_trips(
     dataset: Dataset,
     params: TripParams | None = None,
     grid: GridParams | None = None,
+    discarding: MatrixParams | None = None,
     progress: Progress = unwatched,
 ) -> Travel:
     """Everyone's trips and waypoints. GPS fixes go through `grid` first."""
-    work = partial(_detect_in_part, params or TripParams(), grid_for(dataset, grid))
+    work = partial(_detect_in_part, params or TripParams(), grid_for(dataset, grid), discarding)
     return merge_travel(dataset.map(work, progress))
 
 
-def _detect_in_part(params: TripParams, grid: GridParams | None, part: Dataset, progress: Progress) -> Travel:
+def _detect_in_part(
+    params: TripParams,
+    grid: GridParams | None,
+    discarding: MatrixParams | None,
+    part: Dataset,
+    progress: Progress,
+) -> Travel:
     log = as_events(part, grid)
     assert log.towers is not None
-    rows, offsets = log.rows, person_offsets(log.rows)
-    times, towers = microseconds(rows["time"]), codes(rows["tower"])
-    dates, opens, closes = day_windows(times, log.timezone, params)
+    rows = outdoor_events(log, discarding)
+    offsets, times, towers = person_offsets(rows), microseconds(rows["time"]), codes(rows["tower"])
+    dates, opens, closes = day_windows(microseconds(log.rows["time"]), log.timezone, params)
     sites, rules = sites_of(log.towers, params.hop_km, grid), Rules.of(params)
 
     def segment_batch(batch: Ints) -> tuple[Any, ...]:
@@ -136,7 +155,8 @@ def _detect_in_part(params: TripParams, grid: GridParams | None, part: Dataset, 
         "distance_km": lengths.round(3),
         "waypoints": within.astype(np.int32),
     }
-    people = {"person": log.people, "events": np.diff(offsets), "events_used": used, "unseen_moves": unseen}
+    logged = np.diff(person_offsets(log.rows))
+    people = {"person": log.people, "events": logged, "events_used": used, "unseen_moves": unseen}
     days = pd.DataFrame({"date": dates.strftime("%Y-%m-%d"), "events": events, "people": active})
     return Travel(
         params=params,

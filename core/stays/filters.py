@@ -5,8 +5,8 @@ from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
-import shapely
 
+from ..data.area import OUTSIDE, Area
 from ..data.clock import date_range
 from ..data.columns import codes
 from ..errors import MobilensError
@@ -23,12 +23,8 @@ def filter_steps(filters: Filters, timezone: str, *, timed: bool) -> Iterator[tu
     if timed and (days := filters.longest_stay_days):
         yield f"stays of {days} days or more", lambda records: records[hours(records) < 24 * days]
     if filters.area_wkt:
-        area = shapely.from_wkt(filters.area_wkt)
-        shapely.prepare(area)
-        yield (
-            "outside the study area",
-            lambda records: records[shapely.intersects_xy(area, records["lon"], records["lat"])],
-        )
+        area = Area(wkt=filters.area_wkt)
+        yield OUTSIDE, lambda records: records[area.contains(records["lat"], records["lon"])]
     if filters.first_date or filters.last_date:
         first, last = date_range(filters.first_date, filters.last_date)
         opens, closes = _midnight(first, timezone), _midnight(last + timedelta(days=1), timezone)

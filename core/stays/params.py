@@ -1,7 +1,9 @@
 """Settings for stays, places and the filters on them."""
 
 from dataclasses import dataclass
+from importlib.util import find_spec
 
+from ..data.area import AreaParams
 from ..data.clock import date_range
 from ..params import Params, setting
 
@@ -30,10 +32,25 @@ class StayParams(Params):
         200,
         "Silence counts within (m)",
         "Loggers go quiet indoors: a silence whose two ends are this close is part of a stay. 0 "
-        "turns this off.",
+        "turns off this and the rules for phones, which leaves Infostop's stays.",
         low=0,
         high=1000,
         step=25,
+        published=0,
+    )
+    phone_rules: bool = setting(
+        True,
+        "Rules for phones",
+        "Allow for stated accuracy, stray fixes, and a phone that wakes some way into the next trip.",
+        published=False,
+    )
+    waking_km: float = setting(
+        5.0,
+        "A phone wakes within (km)",
+        "If a silence ends this near, the stay lasted until then, less the time to come that far.",
+        low=0,
+        high=10,
+        step=0.5,
     )
     silence_hours: int = setting(
         24, "Longest silence (hours)", "A longer one always ends a stay.", low=1, high=96
@@ -57,6 +74,7 @@ class PlaceParams(Params):
         "Grouping",
         "`infomap` splits long chains of stays further, as the paper does; it needs the infomap extra.",
         choices=("connected", "infomap"),
+        published="infomap" if find_spec("infomap") else None,
     )
     weigh_by: str = setting(
         "automatic",
@@ -75,8 +93,8 @@ class PlaceParams(Params):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Filters(Params):
-    """Which records and people count towards centres. `area_wkt` is a study area, as WKT in degrees.
+class Filters(AreaParams):
+    """Which records and people count towards centres. Records outside `area_wkt` are dropped.
 
     Example:
         >>> Filters(first_days=14).changes()
@@ -106,8 +124,6 @@ class Filters(Params):
         high=1,
         step=0.05,
     )
-    area_wkt: str = ""
-    """The study area, in longitude and latitude. Records outside it are dropped."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

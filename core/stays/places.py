@@ -19,13 +19,16 @@ class Places:
     """Where people spend their time.
 
     `table` has person, place, lat, lon, weight; a person's places are numbered from 0, heaviest
-    first. `records` has person, lat, lon, weight, place, and start and end if there are times.
+    first. `records` has person, lat, lon, weight, place, start and end if there are times,
+    and for detected stays the share that is `inferred`.
     `removed` has filter, records, people. `left_out` has person, reason.
     """
 
     table: pd.DataFrame
     records: pd.DataFrame
     weighed_by: Weighting
+    moments: bool
+    """Whether the records are instants, to which a duration was only lent."""
     removed: pd.DataFrame
     left_out: pd.DataFrame
 
@@ -80,6 +83,7 @@ def find_places(
         table=table,
         records=records.assign(place=place),
         weighed_by=weighed_by,
+        moments=dataset.kind in ("check-ins", "events"),
         removed=pd.DataFrame(removed, columns=["filter", "records", "people"]),
         left_out=pd.DataFrame({"person": dataset.people, "reason": reasons}, dtype="str")[reasons != ""],
     )

@@ -19,8 +19,14 @@ SEQUENTIAL = ("#f3d36b", "#63bf94", "#2a8fbd", "#4a4fb0")
 
 
 def category(index: ArrayLike) -> NDArray[np.str_]:
-    """The colours of categories counted from 0."""
-    return np.array(CATEGORIES)[np.asarray(index, int) % len(CATEGORIES)]
+    """The colours of categories counted from 0. Past the list, they come round again darker and paler."""
+    turn, base = np.divmod(np.asarray(index, int), len(CATEGORIES))
+    colours = np.array(CATEGORIES)[base]
+    if not turn.any():
+        return colours
+    towards, strength = np.where(turn % 2, 0, 255).reshape(-1, 1), (turn / (turn + 1.5)).reshape(-1, 1) * 0.8
+    mixed = (channels(colours.ravel()) * (1 - strength) + towards * strength).round().astype(int)
+    return np.array(["#{:02x}{:02x}{:02x}".format(*each) for each in mixed]).reshape(turn.shape)
 
 
 def channels(colours: ArrayLike) -> NDArray[np.int64]:

@@ -3,6 +3,7 @@
 import altair as alt
 import numpy as np
 
+from ..data.area import EVERYWHERE, Area
 from ..data.dataset import Dataset
 from ..data.geo import KM_PER_DEGREE
 from ..ingest.summary import ROW_NAMES, time_columns
@@ -22,19 +23,22 @@ def data_finding(dataset: Dataset, overview: Overview) -> str:
     return f"{what}, on {first}" if first == last else f"{what}, from {first} to {last}"
 
 
-def preview_map(dataset: Dataset, overview: Overview) -> Map:
-    """One dot for each tower, or for each small square that holds rows."""
+def preview_map(dataset: Dataset, overview: Overview, area: Area = EVERYWHERE) -> Map:
+    """A dot for each tower, or each small square that holds rows; grey outside the study area."""
     spots, side, rows = overview.counts["spots"], overview.square_degrees, ROW_NAMES[dataset.kind]
     unit = f"square of {side * KM_PER_DEGREE * 1000:,.0f} m" if side else "tower"
     counts = spots["rows"].to_numpy()
     low, high = counts[0], counts[-1]
     level = np.log(counts / low) / np.log(high / low) if high > low else np.ones(len(spots))
+    inside, bounds = area.contains(spots["lat"], spots["lon"]), overview.bounds
+    if area and inside.any():
+        bounds = marks.bounds_of(*(spots[axis][inside] for axis in ("lat", "lon")), outliers=0.01, least_km=5)
     dots = marks.points(
         "Data",
         spots["lat"],
         spots["lon"],
         people=spots["people"],
-        colour=ramp(level),
+        colour=np.where(inside, ramp(level), FAINT),
         size=(1.6 if len(spots) > 2000 else 2.5 if len(spots) > 200 else 4) + 3 * level**2,
         opacity=0.9,
         text=[f"{spot.rows:,} {rows}, {people_counted(spot.people)}" for spot in spots.itertuples()],
@@ -44,7 +48,7 @@ def preview_map(dataset: Dataset, overview: Overview) -> Map:
         title=f"Where the {rows} are",
         alt=f"A map of {dataset.row_count:,} {rows}, with a dot for each {unit}.",
         layers=(dots,),
-        bounds=overview.bounds,
+        bounds=bounds,
         ramp=Ramp(f"{rows.capitalize()} per {unit}{busiest}", SEQUENTIAL, "few", "many"),
     )
 

@@ -77,12 +77,17 @@ def circle(lat: float, lon: float, radius_km: float) -> shapely.Polygon:
     return shapely.Polygon(np.column_stack([unwrap(rim_lon, lon), rim_lat]))
 
 
-def bounds_of(lat: ArrayLike, lon: ArrayLike, *, outliers: float = 0, least_km: float = 1) -> Bounds:
-    """The box round positions, leaving out a share of `outliers` on each side."""
+def bounds_of(
+    lat: ArrayLike, lon: ArrayLike, *, outliers: float = 0, least_km: float = 1, weights: Any = None
+) -> Bounds:
+    """The box round positions, leaving out a share of `outliers`, or of the `weights`, on each side."""
     lats = np.asarray(lat, float)
     if not lats.size:
         return (-0.1, -0.1, 0.1, 0.1)
     lons = unwrap(lon, mean_position(lat, lon)[1])
-    (south, north), (west, east) = (np.quantile(each, [outliers, 1 - outliers]) for each in (lats, lons))
+    how: dict[str, Any] = {} if weights is None else {"weights": weights, "method": "inverted_cdf"}
+    (south, north), (west, east) = (
+        np.quantile(each, [outliers, 1 - outliers], **how) for each in (lats, lons)
+    )
     pad = max(0, least_km / KM_PER_DEGREE - max(north - south, east - west)) / 2
     return float(west - pad), float(south - pad), float(east + pad), float(north + pad)

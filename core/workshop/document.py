@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ..centres import Settings
+from ..data.area import AreaParams
 from ..data.layers import ContextLayer
 from ..errors import MobilensError
 from ..mobilicities.matching import Name, Palette, footprint, match_names
@@ -72,6 +73,12 @@ class Document:
         return self.find(Attributes, Attributes.id)
 
     @property
+    def zones(self) -> ContextLayer | None:
+        """The layer that places are named from: the one with most named zones, if any has several."""
+        best = max(self.layers, key=lambda layer: layer.named_zones, default=None)
+        return best if best and best.named_zones > 1 else None
+
+    @property
     def has_work(self) -> bool:
         """Whether people have put anything into it that no computer could redo."""
         return bool(self.scenes or self.names or self.chosen_k or any(each.reason for each in self.decisions))
@@ -130,12 +137,27 @@ class Document:
             }
             return replace(owner, **own) if own else owner
 
-        return replace(updated(self), centres=updated(self.centres), mobilicities=updated(self.mobilicities))
+        after = replace(updated(self), centres=updated(self.centres), mobilicities=updated(self.mobilicities))
+        before, now = self.params(kind), after.params(kind)
+        moved = isinstance(before, AreaParams) and isinstance(now, AreaParams) and before.area != now.area
+        return after.in_area(cast(AreaParams, now).area) if moved else after
+
+    def in_area(self, area: AreaParams) -> "Document":
+        """Both methods have one study area."""
+        centres = replace(self.centres, filters=replace(self.centres.filters, **vars(area)))
+        return replace(self, centres=centres, mobilicities=replace(self.mobilicities, area=area))
+
+    def as_published(self, published: bool = True) -> "Document":
+        centres, mobilicities = (
+            self.centres.as_published(published),
+            self.mobilicities.as_published(published),
+        )
+        return replace(self, centres=centres, mobilicities=mobilicities)
 
     def with_settings(self, settings: MethodSettings) -> "Document":
         if isinstance(settings, Settings):
-            return replace(self, centres=settings)
-        return replace(self, mobilicities=settings)
+            return replace(self, centres=settings).in_area(settings.filters.area)
+        return replace(self, mobilicities=settings).in_area(settings.area)
 
     def tried(self, settings: MethodSettings) -> "Document":
         """With the settings in the decision log, once."""
@@ -144,13 +166,18 @@ class Document:
         return self.put(Decision(method=method_of(settings), settings=settings))
 
     def named(self, model: MobilicityModel, mobilicity: int, **typed: str) -> "Document":
-        """With a `name` or a `note` for a mobilicity. They stay tied to the towers first given them."""
-        towers = model.travel.tower_ids
-        if known := match_names(towers, model.weights, self.names).get(mobilicity):
-            name = known[0]
+        """With a `name` or a `note` for a mobilicity. They stay tied to the towers first given them.
+
+        Typing over an inherited one makes a new one, even if empty, and leaves the original as it is.
+        """
+        match = match_names(model.matrix, model.weights, self.names).get(mobilicity)
+        if match and not match.inherited:
+            name = match.name
         else:
-            shape = footprint(towers, model.weights[mobilicity])
+            shape = footprint(model.matrix.tower_ids, model.weights[mobilicity])
             name = Name(id=new_id(), rank=model.rank, period=model.matrix.params.period, footprint=shape)
+            name = replace(name, name=match.name.name, note=match.name.note) if match else name
         stripped: dict[str, Any] = {part: words.strip() for part, words in typed.items()}
         name = replace(name, **stripped)
-        return self.put(name) if name.name or name.note else self.remove(Name, name.id)
+        covers = match is not None and match.inherited
+        return self.put(name) if name.name or name.note or covers else self.remove(Name, name.id)

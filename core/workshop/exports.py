@@ -11,9 +11,12 @@ import shapely
 
 from ..centres import Cohort
 from ..compute.parallel import Progress, unwatched
+from ..compute.recipe import Recipe
 from ..compute.temporary import TemporaryFolder
+from ..data.area import area_of
 from ..errors import MobilensError
 from ..mobilicities.exports import export_tables
+from ..views.centres.findings import whom
 from ..views.marks import circle
 from ..zones.centres import in_cells, people_by_position
 from .items import Attributes
@@ -52,14 +55,19 @@ def project_tables(
         f"Centres: {document.centres.describe()}.",
         f"Mobilicities: {document.mobilicities.describe()}.",
     ]
+    if area := project.results.get(Recipe(area_of, dataset, document.mobilicities.area), progress):
+        settings.append(f"Study area: {area.words}.")
     if document.cohort_run and document.cohort_run.settings == document.centres:
-        cohort = project.cohort(dataset, document.centres, progress=progress)
+        cohort = project.cohort(dataset, document.centres, progress=progress).named(document.zones)
         tables |= cohort_tables(cohort, document.attributes)
-        if len(cohort.people):
+        if len(cohort.residents):
+            settings.append(f"people_by_k and comparisons are of {whom(cohort)}.")
             tables["people_by_k"] = (
-                cohort.people["k"].value_counts().sort_index().rename("people").reset_index()
+                cohort.counted["k"].value_counts().sort_index().rename("people").reset_index()
             )
-            tables[f"centres_by_{CELL_KM}_km_square"] = people_by_position(in_cells(cohort.centres, CELL_KM))
+            tables[f"centres_by_{CELL_KM}_km_square"] = people_by_position(
+                in_cells(cohort.resident_centres, CELL_KM)
+            )
     if document.chosen_k:
         tables["chosen_k"] = pd.DataFrame(document.chosen_k).sort_values("person", ignore_index=True)
     missing = ""

@@ -1,14 +1,15 @@
 """The things that people add to a project. Each has an `id` that no other of its kind has."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import pandas as pd
 
 from ..centres import Cohort, Settings
-from ..centres.groups import compare_groups, join_attributes
+from ..centres.groups import Joined, compare_groups, join_attributes
 from ..data.layers import ContextLayer
+from ..errors import MobilensError
 from ..mobilicities.matching import Name
 from ..mobilicities.params import MobilicitySettings
 from ..views.figure import Figure
@@ -87,9 +88,18 @@ class Attributes:
     id = "attributes"
 
     def compare(self, cohort: Cohort) -> pd.DataFrame:
-        return compare_groups(
-            join_attributes(cohort.people, self.table), within=self.within, edges=self.edges
-        )
+        return compare_groups(self.joined(cohort), within=self.within, edges=self.edges)
+
+    def joined(self, cohort: Cohort) -> Joined:
+        """With the people who are counted. An id is unmatched only if it has no partner among all."""
+        joined = join_attributes(cohort.people, self.table)
+        counted = joined.polycentric.index.isin(cohort.counted["person"])
+        if not counted.any():
+            raise MobilensError(
+                "No groups can be compared: everyone in the attribute table has too little data, or lives "
+                "outside the study area."
+            )
+        return replace(joined, polycentric=joined.polycentric[counted], attributes=joined.attributes[counted])
 
 
 Item = Scene | Decision | ChosenK | Attributes | Name | ContextLayer

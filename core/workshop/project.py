@@ -79,6 +79,10 @@ class Project:
             self.on_edit()
         return after
 
+    def as_published(self, published: bool = True) -> None:
+        """Turn off every departure from the two papers, or turn them all on again."""
+        self.edit(lambda document: document.as_published(published))
+
     def _note(self, dataset: Dataset, **asked: object) -> None:
         """Remember what was asked of the project's own data."""
         own = self.dataset is not None and self.dataset.fingerprint == dataset.fingerprint
@@ -110,13 +114,15 @@ class Project:
         plain = self.results.get(recipes.model(dataset, settings), progress)
 
         def coloured(document: Document) -> Document:
-            palette = document.palette.including(plain.travel.tower_ids, plain.factors)
+            palette = document.palette.including(plain.matrix, plain.factors)
             return document if palette is document.palette else replace(document, palette=palette)
 
         document = self.edit(coloured)
         self._note(dataset, uses_mobilicities=True)
         colours = document.palette.given[plain.factors.fingerprint]
-        return self.results.get(recipes.model(dataset, settings, colours, document.names), progress)
+        return self.results.get(
+            recipes.model(dataset, settings, colours, document.names, document.zones), progress
+        )
 
     def survey(
         self,

@@ -11,14 +11,16 @@ import jinja2
 
 from ..compute.parallel import Progress, unwatched
 from ..compute.recipe import Recipe
+from ..data.area import area_of
 from ..data.dataset import Dataset
 from ..data.layers import ContextLayer
+from ..data.place_names import TOWNS_CREDIT
 from ..ingest import ReadParams
 from ..params import Params
 from ..version import VERSION
 from ..views.figure import Chart
 from ..views.overview import Overview, overview_of
-from ..views.render.bearings import TOWNS_CREDIT, with_bearings
+from ..views.render.bearings import with_bearings
 from ..views.render.charts import chart_svg
 from ..views.render.legend import legend_html
 from ..views.render.shapes import map_shapes
@@ -58,7 +60,7 @@ def report_html(project: Project, progress: Progress = unwatched) -> str:
         progress(len(sections) / len(shown))
         sections.append(_section(slide, document.layers))
     centres, mobilicities = document.centres, document.mobilicities
-    area = ("Study area", "set" if centres.filters.area_wkt else "none", "Records outside it are dropped.")
+    area = project.results.get(Recipe(area_of, dataset, mobilicities.area), progress)
     return (
         jinja2.Environment(autoescape=True)
         .from_string(template)
@@ -67,16 +69,11 @@ def report_html(project: Project, progress: Progress = unwatched) -> str:
             simulated=dataset.simulated,
             described=described,
             sections=sections,
-            data=_summary(dataset, overview),
+            data=_summary(dataset, overview) | ({"Study area": area.words} if area else {}),
             parameters={
                 "Reading": _read_settings(dataset),
-                "Activity centres": [
-                    *_parameters(centres.stays, centres.places, centres.filters, centres.centres),
-                    area,
-                ],
-                "Mobilicities": _parameters(
-                    mobilicities.factors, mobilicities.matrix, mobilicities.trips, mobilicities.grid
-                ),
+                "Activity centres": _parameters(*vars(centres).values()),
+                "Mobilicities": _parameters(*vars(mobilicities).values()),
             },
             today=date.today().isoformat(),
             version=VERSION,

@@ -13,6 +13,8 @@ class Selection:
     """The open tab of each page."""
 
     person: str | None = None
+    region: int = 0
+    """Of that person; the main one is 0."""
     person_layers: tuple[str, ...] | None = None
     circles_percent: int = 100
     split: str | None = None

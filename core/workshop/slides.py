@@ -3,18 +3,22 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..centres import Cohort
+from ..centres import Cohort, Settings
 from ..compute.parallel import Progress, unwatched
 from ..compute.recipe import Recipe
+from ..data.area import area_of
 from ..data.dataset import Dataset
 from ..data.layers import ContextLayer
 from ..errors import MobilensError
+from ..mobilicities import recipes
 from ..mobilicities.model import MobilicityModel
 from ..mobilicities.survey import Survey
 from ..views.centres.cohort_charts import group_shares, k_distribution
 from ..views.centres.cohort_maps import cells_map
-from ..views.centres.findings import cohort_finding
+from ..views.centres.findings import bounds_decide, cohort_finding, whom
 from ..views.figure import Figure
+from ..views.in_force import in_force
+from ..views.mobilicities.findings import stability_note
 from ..views.mobilicities.report import default_figures
 from .document import Document
 from .items import Attributes, Scene, described
@@ -41,11 +45,19 @@ def slides(project: Project, document: Document, progress: Progress = unwatched)
     for scene in scenes:
         pseudonym = "" if scene.figure.person is None else _pseudonym(people.index(scene.figure.person))
         earlier = "Pinned before the data was read again." if scene.data not in ("", fingerprint) else ""
-        origin = f"{project.provenance} {earlier}".strip()
+        origin = " ".join(filter(None, [project.provenance, earlier or _area_note(project, scene, progress)]))
         made.append(
             project.results.get(Recipe(_slide, scene, pseudonym, document.privacy.min_people, origin))
         )
     return made
+
+
+def _area_note(project: Project, scene: Scene, progress: Progress) -> str:
+    """Not for one person, whom it would place."""
+    if isinstance(settings := scene.settings, str) or scene.figure.person is not None:
+        return ""
+    params = settings.filters.area if isinstance(settings, Settings) else settings.area
+    return in_force(None, project.results.get(Recipe(area_of, project.data(), params), progress))
 
 
 def _slide(scene: Scene, pseudonym: str, min_people: int, origin: str) -> Slide:
@@ -77,7 +89,9 @@ def default_scenes(project: Project, document: Document, progress: Progress = un
                 project.model(dataset, document.mobilicities, progress),
                 current_survey(dataset, document),
             )
-            scenes += results.get(Recipe(_mobilicity_scenes, model, survey, document.layers, least), progress)
+            stability = recipes.stability(dataset, model.settings) if model.is_thin else None
+            made = Recipe(_mobilicity_scenes, model, survey, stability, document.layers, least)
+            scenes += results.get(made, progress)
     if (run := document.cohort_run) or not scenes:
         cohort = project.cohort(dataset, run.settings if run else document.centres, progress=progress)
         current = cohort.settings == document.centres
@@ -86,29 +100,35 @@ def default_scenes(project: Project, document: Document, progress: Progress = un
 
 
 def _mobilicity_scenes(
-    model: MobilicityModel, survey: Survey | None, layers: tuple[ContextLayer, ...], min_people: int
+    model: MobilicityModel,
+    survey: Survey | None,
+    stability: float | None,
+    layers: tuple[ContextLayer, ...],
+    min_people: int,
 ) -> list[Scene]:
-    return [
+    first, *others = (
         Scene(id="", title=figure.title, figure=figure, settings=model.settings, page="mobilicities")
         for figure in default_figures(model, survey, layers, min_people)
-    ]
+    )
+    return [first if stability is None else replace(first, caption=stability_note(model, stability)), *others]
 
 
 def _cohort_scenes(cohort: Cohort, attributes: Attributes | None, least: int, current: bool) -> list[Scene]:
-    if cohort.people.empty:
+    if cohort.residents.empty:
         return []
-    polycentric = int((cohort.people["k"] > 1).sum())
-    finding = (
-        f"{cohort_finding(cohort)}." if min(polycentric, len(cohort.people) - polycentric) >= least else ""
-    )
-    figures: list[tuple[Figure, str]] = [
-        (k_distribution(cohort), finding),
-        (cells_map(cohort, min_people=least), ""),
-    ]
-    if attributes:
+    more = int((cohort.counted["k"] > cohort.settings.centres.k_min).sum())
+    finding = f"{cohort_finding(cohort)}." * (min(more, len(cohort.counted) - more) >= least)
+    thin = "People with too little data are not counted." * (len(cohort.counted) < len(cohort.residents))
+    figures: list[tuple[Figure, str]] = [(cells_map(cohort, min_people=least), "")]
+    if len(cohort.counted):
+        figures.insert(0, (k_distribution(cohort), f"{finding} {thin}"))
+    if attributes and not bounds_decide(cohort):
         with suppress(MobilensError):  # no attribute divides this cohort
             comparisons = attributes.compare(cohort)
-            figures += [(group_shares(comparisons, name), "") for name in comparisons["attribute"].unique()]
+            figures += [
+                (group_shares(comparisons, name, whom(cohort)), thin)
+                for name in comparisons["attribute"].unique()
+            ]
     older = "" if current else "Out of date: made with older settings. "
     return [
         Scene(

@@ -4,6 +4,7 @@ from typing import Generic, TypeVar, cast
 
 from ..centres import CentreParams, Cohort, Settings
 from ..compute.parallel import Progress, unwatched
+from ..data.area import AreaParams
 from ..data.dataset import Dataset
 from ..errors import MobilensError
 from ..mobilicities import recipes
@@ -83,17 +84,19 @@ class CentresStudy(_Study):
 
     def cohort(self, dataset: Dataset, *, validate: bool = False, progress: Progress = unwatched) -> Cohort:
         """As `fit_cohort`, with the study's settings."""
-        return self._project.cohort(dataset, self.settings, validate=validate, progress=progress)
+        cohort = self._project.cohort(dataset, self.settings, validate=validate, progress=progress)
+        return cohort.named(zones) if (zones := self._project.document.zones) else cohort
 
 
 class MobilicitiesStudy(_Study):
     """The settings and names of mobilicities, and the results of any log under them, each computed once.
 
     Args:
-        trip_params: How trips are detected. This and the next three are attributes too, and can be set.
+        trip_params: How trips are detected. This and the next four are attributes too, and can be set.
         grid_params: For GPS data, the cells that stand in for towers.
         matrix_params: Which waypoints count.
         factor_params: The rank and the seed.
+        area: The study area, which the project's centres share.
         project: The project whose study this is. By default, a new one.
 
     Example:
@@ -108,6 +111,7 @@ class MobilicitiesStudy(_Study):
     grid_params = _Group(GridParams)
     matrix_params = _Group(MatrixParams)
     factor_params = _Group(FactorParams)
+    area = _Group(AreaParams)
 
     def __init__(
         self,
@@ -116,6 +120,7 @@ class MobilicitiesStudy(_Study):
         grid_params: GridParams | None = None,
         matrix_params: MatrixParams | None = None,
         factor_params: FactorParams | None = None,
+        area: AreaParams | None = None,
         project: Project | None = None,
     ) -> None:
         super().__init__(
@@ -124,6 +129,7 @@ class MobilicitiesStudy(_Study):
             grid_params=grid_params,
             matrix_params=matrix_params,
             factor_params=factor_params,
+            area=area,
         )
 
     @property
@@ -131,8 +137,8 @@ class MobilicitiesStudy(_Study):
         return self._project.document.mobilicities
 
     def trips(self, dataset: Dataset, progress: Progress = unwatched) -> Travel:
-        """Everyone's `trips` and `waypoints`."""
-        return self._project.results.get(recipes.trips(dataset, self.settings), progress)
+        """The `trips` in the study area and the period, and everyone's `waypoints`."""
+        return self._project.results.get(recipes.chosen_trips(dataset, self.settings), progress)
 
     def atlas(
         self, dataset: Dataset, *, rank: int | None = None, period: str | None = None

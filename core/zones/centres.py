@@ -37,7 +37,7 @@ def first_to_second(centres: pd.DataFrame) -> pd.DataFrame:
 
 
 def share_by_home_zone(people: pd.DataFrame, zones: ContextLayer) -> pd.DataFrame:
-    """The polycentric share by the zone of each person's heaviest place; `group` numbers the zones."""
+    """The polycentric share by the zone of each person's home; `group` numbers the zones."""
     zone = pd.Series(zones.containing(people["home_lat"], people["home_lon"]), people.index)
     table = shares_by((people["k"] > 1)[zone >= 0], zone[zone >= 0])
     return table.assign(zone=[zones.labels[number] for number in table["group"]])

@@ -10,7 +10,7 @@ from .data import import_controls
 from .session import browser, state, warm_up
 from .session.host import host
 from .session.opening import resume
-from .widgets import layers, progress, status, text
+from .widgets import layers, progress, scope, status, text
 
 PAGES = {
     "data": "Data",
@@ -78,6 +78,7 @@ def run() -> None:
     if dataset := state.project().dataset:
         if name not in WITHOUT_MAPS:
             with st.sidebar:
+                scope.sidebar()
                 layers.map_options()
         warm_up.start(warm_up.mobilicities if dataset.kind == "events" else warm_up.centres)
     else:

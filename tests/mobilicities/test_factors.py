@@ -12,7 +12,7 @@ from mobilens.core.mobilicities import factors
 from mobilens.core.mobilicities.factors import factorise, singular_vectors
 from mobilens.core.mobilicities.matrix import waypoints_matrix
 from mobilens.core.mobilicities.params import FactorParams, MatrixParams, TripParams
-from mobilens.core.mobilicities.survey import stability, survey_ranks
+from mobilens.core.mobilicities.survey import stability_of, survey_ranks
 from mobilens.core.mobilicities.towers import left_out, voronoi_cells
 from mobilens.core.mobilicities.trips import detect_trips
 from mobilens.core.workshop.studies import MobilicitiesStudy
@@ -101,7 +101,7 @@ def test_noise_is_not_stable(model):
     shares = model.matrix.shares
     shuffled = np.random.default_rng(0).integers(shares.shape[1], size=shares.nnz, dtype=np.int32)
     noise = csr_array((shares.data.copy(), shuffled, shares.indptr.copy()), shares.shape)
-    assert stability(replace(model.matrix, shares=noise), 8, 0) < 0.5 < 0.9 < stability(model.matrix, 8, 0)
+    assert stability_of(replace(model.matrix, shares=noise), 8, 0) < 0.5 < 0.9 < stability(model.matrix, 8, 0)
 
 
 def test_thin_logs_are_warned_of_or_refused(city, dataset, model):

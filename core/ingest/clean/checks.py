@@ -122,6 +122,8 @@ def _frame(rows: Rows, kind: Kind, towers: pd.DataFrame | None) -> pd.DataFrame:
         if name in rows.columns:
             table[shown] = instants(rows[name])
     table |= {name: rows[name] for name in ("lat", "lon", "weight") if name in rows.columns}
+    if kind == "fixes" and "accuracy" in rows.columns and rows["accuracy"].any():
+        table["accuracy"] = rows["accuracy"]
     if towers is not None:
         table["tower"] = pd.Categorical.from_codes(rows["tower"], rows.names["tower"], validate=False)
     return pd.DataFrame(table, copy=False)

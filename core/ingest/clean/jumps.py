@@ -11,6 +11,8 @@ from ..parse.values import Mask
 
 LEAST_KM = 1.0
 LONGEST_RUN = 5
+ROUND_TRIP = 0.25
+"""Of the highest speed. It takes a plane to go faster, and none is there and back within the hour."""
 
 
 @kernel
@@ -29,6 +31,11 @@ def _too_fast(time: Ints, lat: Floats, lon: Floats, a: int, b: int, kmh: float) 
 
 
 @kernel
+def _rebounds(time: Ints, lat: Floats, lon: Floats, left: int, back: int, kmh: float) -> bool:
+    return time[back] - time[left] <= HOUR and _too_fast(time, lat, lon, back - 1, back, ROUND_TRIP * kmh)
+
+
+@kernel
 def mark_jumps(offsets: Ints, time: Ints, lat: Floats, lon: Floats, kmh: float, jumps: Mask) -> None:
     """Mark each run of up to five fixes that leaps away too fast and comes back, and a first or last fix
     that lies too far from two that agree. A leap that lasts is kept: nothing says which side is wrong.
@@ -37,18 +44,19 @@ def mark_jumps(offsets: Ints, time: Ints, lat: Floats, lon: Floats, kmh: float, 
         first, end = offsets[person], offsets[person + 1]
         good, row = first, first + 1
         while row < end:
-            if _too_fast(time, lat, lon, good, row, kmh):
+            if _too_fast(time, lat, lon, good, row, ROUND_TRIP * kmh):
+                impossible = _too_fast(time, lat, lon, good, row, kmh)
                 near, back = _km(lat, lon, good, row) / 2, row + 1
                 stop = min(row + LONGEST_RUN + 1, end)
                 while back < stop and _km(lat, lon, good, back) >= near:
                     back += 1
-                if back < stop:
+                if back < stop and (impossible or _rebounds(time, lat, lon, good, back, kmh)):
                     for wrong in range(row, back):
                         jumps[wrong] = True
                     row = back
-                elif good == first and row + 1 < end:
+                elif impossible and good == first and row + 1 < end:
                     jumps[first] = not _too_fast(time, lat, lon, row, row + 1, kmh)
-                elif row == end - 1 and good > first:
+                elif impossible and row == end - 1 and good > first:
                     jumps[row] = not _too_fast(time, lat, lon, good - 1, good, kmh)
             good, row = row, row + 1
 

@@ -10,6 +10,13 @@ from ...data.import_report import EXAMPLES
 from ..readers.table import Tally
 
 
+def _with_accuracy(batch: pa.Table) -> pa.Table:
+    """Of files read together, only some may state it."""
+    if "accuracy" in batch.column_names:
+        return batch
+    return batch.append_column("accuracy", pa.array(np.zeros(len(batch), np.float32)))
+
+
 class Rows:
     """Columns as arrays, with ids as codes into sorted names."""
 
@@ -17,6 +24,8 @@ class Rows:
         self.tally = Tally()
         self.names: dict[str, pd.Index] = {}
         self.columns: dict[str, np.ndarray] = {}
+        if any("accuracy" in batch.column_names for batch in batches):
+            batches = [_with_accuracy(batch) for batch in batches]
         for name in batches[0].column_names:
             if all(name in batch.column_names for batch in batches):
                 self._add(name, [chunk for batch in batches for chunk in batch[name].chunks])

@@ -20,6 +20,7 @@ ROLES = {
     "mcc": "Country code",
     "accuracy": "Accuracy in metres",
     "visible": "Row is valid",
+    "outlier": "Row is an outlier",
 }
 
 _NAMES = {
@@ -57,8 +58,10 @@ _NAMES = {
     "area": "lac area tac lacid",
     "net": "mnc net",
     "mcc": "mcc",
-    "accuracy": "accuracy horizontalaccuracy hacc ha gpsaccuracy accuracymeters",
-    "visible": "visible",
+    "accuracy": "accuracy horizontalaccuracy hacc ha gpsaccuracy accuracymeters locationaccuracy",
+    "visible": "visible valid isvalid validfix fixvalid gpsvalid validity valido gultig valide",
+    "outlier": """manuallymarkedoutlier algorithmmarkedoutlier importmarkedoutlier outlier isoutlier
+        markedoutlier invalid isinvalid""",
     "name": "name towername sitename antennaname nombre label",
     "indoor": "indoor isindoor indoors",
 }

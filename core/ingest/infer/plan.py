@@ -18,7 +18,7 @@ from ..parse.values import encoded, matches, numbers
 from ..readers.header import UNNAMED
 from ..readers.sources import Source
 from ..readers.table import Tally
-from .names import plain
+from .names import named, plain
 from .recognise import POSITION, is_clock, recognise
 
 FIRST_ROWS = 5
@@ -37,6 +37,8 @@ class Plan:
     end_is_clock: bool
     duration_seconds: float
     decimal_comma: bool
+    outlier_columns: list[str]
+    """Movebank has three, and a mark in any of them counts."""
 
     @property
     def placed(self) -> bool:
@@ -68,7 +70,15 @@ def make_plan(source: Source, params: ReadParams, has_towers: bool, tally: Tally
         end_is_clock="end" in roles and is_clock(source, roles["end"]),
         duration_seconds=_duration_unit(source, roles["duration"], params) if "duration" in roles else 1,
         decimal_comma="lat" in roles and bool(matches(source.cells(roles["lat"]), r",\d+$").any()),
+        outlier_columns=_outlier_columns(source, roles, params),
     )
+
+
+def _outlier_columns(source: Source, roles: dict[str, str], params: ReadParams) -> list[str]:
+    """Movebank's `visible` sums them up, and there a person can overrule an algorithm."""
+    if "outlier" not in roles or "outlier" in params.columns:
+        return [roles["outlier"]] if "outlier" in roles else []
+    return [] if plain(roles.get("visible", "")) == "visible" else named("outlier", source.columns)
 
 
 def _dashed(name: str) -> str:

@@ -15,12 +15,14 @@ from .names import NAMES, named, plain, stem
 
 POSITION = ("lat", "lon", "geometry")
 TOWER_KEY = ("mcc", "net", "area", "tower")
+MARKS = ("visible", "outlier")
+FILL_LATER = ("person", "time", "lat", "lon", "accuracy", *MARKS)
 USED: dict[Kind, tuple[str, ...]] = {
-    "fixes": ("person", "date", "time", *POSITION, "accuracy", "visible"),
-    "check-ins": ("person", "date", "time", *POSITION, "accuracy", "visible"),
-    "stays": ("person", "date", "time", "end_date", "end", "duration", *POSITION),
+    "fixes": ("person", "date", "time", *POSITION, "accuracy", *MARKS),
+    "check-ins": ("person", "date", "time", *POSITION, "accuracy", *MARKS),
+    "stays": ("person", "date", "time", "end_date", "end", "duration", *POSITION, *MARKS),
     "places": ("person", *POSITION, "weight"),
-    "events": ("person", "date", "time", *TOWER_KEY, *POSITION),
+    "events": ("person", "date", "time", *TOWER_KEY, *POSITION, *MARKS),
 }
 
 
@@ -31,7 +33,7 @@ def by_name(source: Source) -> dict[str, str]:
         columns = named(role, source.columns)
         filled = [each for each in columns if role == "geometry" or not is_blank(source.cells(each)).all()]
         # The sample is only the first rows: an empty person or position column may fill up later.
-        if usable := filled or (columns if role in ("person", "time", "lat", "lon", "accuracy") else []):
+        if usable := filled or (columns if role in FILL_LATER else []):
             found[role] = usable[0]
     return found
 

@@ -11,6 +11,7 @@ from ...data.clock import DAY
 from ...data.columns import MICROSECONDS
 from ...data.geo import Floats, Ints
 from ...data.import_report import EXAMPLES, ImportReport
+from ..infer.names import plain
 from ..infer.plan import Plan
 from ..infer.recognise import TOWER_KEY
 from ..params import ReadParams
@@ -19,7 +20,7 @@ from ..readers.table import Tally
 from .positions import faults, positions, wrapped
 from .times import LATEST, NO_TIME, clock_seconds, joined, parse_times
 from .towers import antenna_keys
-from .values import Mask, encoded, flat, is_blank, is_false, numbers, text
+from .values import Mask, encoded, flat, is_blank, is_false, is_true, numbers, text
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,11 @@ def convert(cells: pa.Table, plan: Plan, params: ReadParams) -> Batch:
     columns: dict[str, pa.Array | np.ndarray] = {}
     problems: dict[str, Mask] = {}
     if "visible" in roles:
-        problems["marked not visible"] = is_false(cells[roles["visible"]])
+        mark = "not visible" if plain(roles["visible"]) == "visible" else "invalid"
+        problems[f"marked {mark}"] = is_false(cells[roles["visible"]])
+    if plan.outlier_columns:
+        marks = [is_true(cells[name]) for name in plan.outlier_columns]
+        problems["marked as an outlier"] = np.logical_or.reduce(marks)
     if "time" in roles:
         start, naive = _times(cells, plan, "time", "date")
         columns["time_naive"] = naive.view(np.int8)  # Arrow packs booleans into bits, which are slow to move
@@ -57,9 +62,11 @@ def convert(cells: pa.Table, plan: Plan, params: ReadParams) -> Batch:
     if plan.kind == "places":
         weight = _amounts(cells, plan, "weight") if "weight" in roles else np.ones(len(cells))
         columns["weight"], problems["no positive weight"] = weight, ~(np.isfinite(weight) & (weight > 0))
-    if "accuracy" in roles and params.max_accuracy_m:
-        poor = _amounts(cells, plan, "accuracy") > params.max_accuracy_m
-        problems[f"accuracy worse than {params.max_accuracy_m} m"] = poor
+    if "accuracy" in roles:
+        accuracy = _amounts(cells, plan, "accuracy")
+        columns["accuracy"] = np.nan_to_num(accuracy).clip(0, 1e6).astype(np.float32)
+        if params.max_accuracy_m:
+            problems[f"accuracy worse than {params.max_accuracy_m} m"] = accuracy > params.max_accuracy_m
     dropped = _count(problems, cells.select(list(dict.fromkeys(roles.values()))), tally)
     rows = pa.table(columns).filter(~dropped) if dropped.any() else pa.table(columns)
     if plan.kind == "events" and plan.placed:

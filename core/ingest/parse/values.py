@@ -106,7 +106,7 @@ def degrees(column: pa.Array) -> Floats:
 
 
 def is_false(column: pa.Array) -> Mask:
-    return matches(text(column), r"(?i)^(false|f|no|n|0|falso|falsch|faux)$")
+    return matches(text(column), r"(?i)^(false|f|no|n|0|0\.0|invalid|falso|falsch|faux)$")
 
 
 def is_true(column: pa.Array) -> Mask:

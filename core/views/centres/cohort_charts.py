@@ -8,7 +8,7 @@ from ...centres import Cohort
 from ..colours import FAINT, GREY
 from ..figure import NOBODY, Chart
 from ..vega import chart, source
-from .findings import CHOSEN, cohort_finding
+from .findings import CHOSEN, cohort_finding, whom
 
 SEPARATE_PEOPLE = 2_000
 KINDS = {"domain": ["One centre", "More than one"], "range": [FAINT, CHOSEN]}
@@ -46,7 +46,7 @@ PAIRS = {
 
 def k_distribution(cohort: Cohort) -> Chart:
     counts = (
-        cohort.people["k"].value_counts().reindex(range(1, cohort.settings.centres.k_max + 1), fill_value=0)
+        cohort.counted["k"].value_counts().reindex(range(1, cohort.settings.centres.k_max + 1), fill_value=0)
     )
     table = counts.rename_axis("k").rename("people").reset_index()
     base = source("counts")
@@ -65,7 +65,7 @@ def k_distribution(cohort: Cohort) -> Chart:
     return chart(
         drawing.properties(height=400),
         {"counts": table},
-        title="People by number of centres",
+        title=f"{whom(cohort).capitalize()}, by number of centres",
         alt=cohort_finding(cohort),
     )
 
@@ -145,7 +145,7 @@ def entropy_ratios(validation: pd.DataFrame) -> Chart:
     )
 
 
-def group_shares(comparisons: pd.DataFrame, attribute: str) -> Chart:
+def group_shares(comparisons: pd.DataFrame, attribute: str, of: str = "people") -> Chart:
     rows = comparisons[comparisons["attribute"] == attribute]
     whole = rows["stratum"].nunique() == 1
     labels = rows["group"] if whole else rows["stratum"] + " · " + rows["group"]
@@ -154,7 +154,7 @@ def group_shares(comparisons: pd.DataFrame, attribute: str) -> Chart:
     )
     share = alt.X(
         "low:Q",
-        title="People with more than one centre, with 95% intervals",
+        title=f"Share of {of}, with 95% intervals",
         axis={"format": "%", "tickCount": 6},
     )
     drawing = alt.layer(

@@ -11,7 +11,7 @@ from ...zones.centres import first_to_second, in_cells, people_by_position, shar
 from .. import marks
 from ..colours import GREY, SEQUENTIAL, category, ramp
 from ..figure import Bounds, Key, Map, Ramp
-from .findings import MASS, distance
+from .findings import MASS, distance, whom
 
 SEPARATE_CENTRES, DRAWN_CELLS, DRAWN_FLOWS = 1_500, 1_500, 100
 FLOWS = "First to second centre"
@@ -19,7 +19,7 @@ FLOWS = "First to second centre"
 
 def _bounds(cohort: Cohort) -> Bounds:
     """Homes and their surroundings, which stay put when t or k moves."""
-    people = cohort.people
+    people = cohort.residents
     reach = np.outer([-1.5, 1.5], people["radius_of_gyration_km"].clip(upper=50) / KM_PER_DEGREE)
     lat, lon = (np.ravel(people[axis].to_numpy() + reach) for axis in ("home_lat", "home_lon"))
     return marks.bounds_of(lat.clip(-90, 90), lon, outliers=0.03 * (len(people) > 50), least_km=10)
@@ -27,7 +27,7 @@ def _bounds(cohort: Cohort) -> Bounds:
 
 def centres_map(cohort: Cohort, *, flows: bool = True) -> Map:
     """Every centre, or grid cells where there are too many."""
-    centres = cohort.centres
+    centres = cohort.resident_centres
     if len(centres) > SEPARATE_CENTRES:
         return cells_map(cohort, flows=flows)
     order = centres["centre"].clip(upper=3) - 1
@@ -44,7 +44,7 @@ def centres_map(cohort: Cohort, *, flows: bool = True) -> Map:
     names = ("First centre", "Second", "Third or later")
     return Map(
         title="Everyone's centres",
-        alt=f"Map of the {len(centres):,} centres of {len(cohort.people):,} people.",
+        alt=f"Map of the {len(centres):,} centres of {len(cohort.residents):,} people.",
         layers=(
             marks.lines("flows", links, people=pairs["people"], size=1, opacity=0.4),
             marks.points("centres", centres["lat"], centres["lon"], people=1, **style),
@@ -63,7 +63,7 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
     span_km = max(north - south, (east - west) * np.cos(np.radians(south))) * KM_PER_DEGREE
     for doublings in range(6):
         cell_km = 2.0 ** (round(np.log2(span_km / 24)) + doublings)
-        centres = in_cells(cohort.centres, cell_km)
+        centres = in_cells(cohort.resident_centres, cell_km)
         cells = people_by_position(centres)
         if cells["people"][cells["people"] >= min_people].sum() >= 0.6 * cells["people"].sum():
             break
@@ -105,7 +105,7 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
 
 
 def zones_map(cohort: Cohort, zones: ContextLayer) -> Map:
-    table = share_by_home_zone(cohort.people, zones)
+    table = share_by_home_zone(cohort.counted, zones)
     tips = [
         f"{row.zone}: {row.share:.0%} of {row.people:,} ({row.low:.0%} to {row.high:.0%})"
         for row in table.itertuples()
@@ -120,7 +120,7 @@ def zones_map(cohort: Cohort, zones: ContextLayer) -> Map:
         text=tips,
     )
     return Map(
-        title="People with more than one centre, by home zone",
+        title=f"More than one centre, among {whom(cohort)}, by home zone",
         alt=f"Map of the polycentric share in {len(table)} zones.",
         layers=(layer,),
         ramp=Ramp("More than one centre", SEQUENTIAL, "0%", "100%"),

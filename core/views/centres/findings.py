@@ -1,14 +1,26 @@
 """Findings in a planner's words, and the colours that these views share."""
 
 import numpy as np
+import pandas as pd
 
 from ...centres import ActivitySpace, Cohort
 from ...centres.gap import TIE
+from ...centres.person import ENOUGH_COVERAGE, ENOUGH_DAYS, ENOUGH_FOR_MOMENTS, ENOUGH_PLACES, ENOUGH_RECORDS
+from ...centres.stability import TOO_LITTLE
 from ...centres.weighted_places import Fit
+from ...data.area import OUTSIDE
 from ...data.counting import wilson_interval
+from ...wording import counted, people_counted, share_words
 
 CHOSEN = "#1597a5"  # the k in view, and polycentric people
 MASS = "#d6365a"  # the centre of mass, as in the paper
+MOST_WEIGHT, LISTED_REGIONS = 0.8, 3
+NO_RESIDENT = "Nobody lives in the study area"
+ENOUGH = (
+    f"To be counted, a person needs {ENOUGH_PLACES} places and, where there are times, {ENOUGH_RECORDS} "
+    f"records on {ENOUGH_DAYS} days and {ENOUGH_COVERAGE:.0%} coverage "
+    f"({ENOUGH_FOR_MOMENTS:.0%} for check-ins and tower events)."
+)
 NUMBERS = (
     "No",
     "One",
@@ -30,14 +42,25 @@ def distance(km: float) -> str:
     return f"{km * 1000:.0f} m" if km < 0.95 else f"{km:.1f} km" if km < 9.95 else f"{km:,.0f} km"
 
 
+def tightness(fit: Fit) -> tuple[float, float]:
+    """A round distance from the centres that takes in most of the weight, and the share that it does."""
+    reach = max(fit.reach_km(MOST_WEIGHT), 0.1)
+    step = 0.1 if reach < 3 else 0.5 if reach < 10 else 1
+    km = float(np.ceil(reach / step - 1e-9) * step)
+    return km, float(fit.places.weight[fit.distance_km <= km + 1e-9].sum())
+
+
 def person_finding(space: ActivitySpace, fit: Fit, measure: str) -> str:
-    held = f"{fit.covered(1) * (1 - space.far_share):.0%} of this person's {measure}"
+    there = " in this region" * bool(space.far.any())
     if len(fit.places) == 1:
-        return "This person has one place, and so one centre"
+        return f"This person has one place{there}, and so one centre"
+    km, share = tightness(fit)
+    held = f"{share_words(share)} of this person's {measure}{there} within {distance(km)}"
     if fit.k == 1:
-        return f"One centre holds {held} within {distance(fit.radius_km)}"
-    apart = f"{'up to ' * (fit.k > 2)}{distance(fit.apart_km.max())} apart"
-    return f"{NUMBERS[fit.k]} centres, {apart}, hold {held} within {distance(fit.radius_km)}"
+        return f"One centre holds {held}"
+    return (
+        f"{NUMBERS[fit.k]} centres, {'up to ' * (fit.k > 2)}{distance(fit.apart_km.max())} apart, hold {held}"
+    )
 
 
 def why_k(space: ActivitySpace) -> str:
@@ -68,31 +91,61 @@ def why_k(space: ActivitySpace) -> str:
     return f"k* = {k} because {', and '.join(reasons)}.{at_bound}"
 
 
-def far_trips_note(space: ActivitySpace, measure: str) -> str:
-    if not space.far.any():
-        return ""
+def regions_note(regions: pd.DataFrame, shown: int, measure: str) -> str:
+    """From `named_regions`."""
+    others = regions.drop(index=shown)
+    listed = [f"{row.name} {share_words(row.share)}" for row in others[:LISTED_REGIONS].itertuples()]
+    listed += [f"and {len(others) - LISTED_REGIONS} more"] * (len(others) > LISTED_REGIONS)
+    here = regions.iloc[shown]
     return (
-        f"Far trips, {space.far_share:.1%} of the {measure}, are left out of the fit and the curves; "
-        f"with them the radius would be {distance(space.everywhere.radius_km)}."
+        f"{here['name']} has {share_words(here['share'])} of their {measure}; elsewhere: {', '.join(listed)}."
     )
+
+
+def whom(cohort: Cohort) -> str:
+    """Who the cohort's shares are about."""
+    return "people" if len(cohort.counted) == len(cohort.residents) else "people with enough data"
+
+
+def bounds_decide(cohort: Cohort) -> str:
+    """Why having more than one centre says nothing about these people, or nothing."""
+    params = cohort.settings.centres
+    if params.k_min > 1:
+        return f"The lower bound on k gives everyone with enough places at least {params.k_min} centres."
+    return "The upper bound on k gives everyone one centre." * (params.k_max == 1)
 
 
 def cohort_finding(cohort: Cohort) -> str:
-    people, polycentric = len(cohort.people), int((cohort.people["k"] > 1).sum())
-    low, high = wilson_interval(polycentric, people)
+    """About having more centres than the lower bound, which everyone is given."""
+    params, people = cohort.settings.centres, len(cohort.counted)
+    if not people:
+        return "Nobody has enough data to count their centres" if len(cohort.residents) else NO_RESIDENT
+    if params.k_min == params.k_max:
+        return f"The bounds fix k at {params.k_min}, so the number of centres is no finding"
+    more = int((cohort.counted["k"] > params.k_min).sum())
+    than = "one centre" if params.k_min == 1 else f"the {params.k_min} centres of the lower bound"
+    low, high = wilson_interval(more, people)
     return (
-        f"{polycentric:,} of {people:,} people {'has' if polycentric == 1 else 'have'} more than one centre: "
-        f"{polycentric / people:.0%}, with a 95% interval of {low:.0%} to {high:.0%}"
+        f"{more:,} of {people:,} {whom(cohort)} {'has' if more == 1 else 'have'} more than {than}: "
+        f"{more / people:.0%}, with a 95% interval of {low:.0%} to {high:.0%}"
     )
 
 
+def outsiders_note(cohort: Cohort) -> str:
+    if outside := len(cohort.people) - len(cohort.residents):
+        return f"{counted(outside, 'person lives', 'people live')} outside it."
+    dropped = cohort.removed.loc[cohort.removed["filter"] == OUTSIDE, "records"].sum()
+    return f"{counted(dropped, 'record lies', 'records lie')} outside it." * bool(dropped)
+
+
 def confidence_note(cohort: Cohort) -> str:
-    counts = cohort.people["confidence"].value_counts()
-    phrases = {
-        "clear": "is clear",
-        "close call": "is a close call",
-        "too little data": "rests on too little data",
-    }
+    counts = cohort.counted["confidence"].value_counts()
+    phrases = {"clear": "is clear", "close call": "is a close call", TOO_LITTLE: "rests on too little data"}
     parts = [f"{words} for {counts[name]:,}" for name, words in phrases.items() if name in counts]
-    left_out = f" {len(cohort.left_out):,} more had no result: see Left out." if len(cohort.left_out) else ""
-    return f"The number of centres {'; it '.join(parts)}.{left_out}"
+    thin, none = len(cohort.residents) - len(cohort.counted), len(cohort.left_out)
+    sentences = [
+        f"The number of centres {'; it '.join(parts)}." * bool(parts),
+        f"Not counted: {people_counted(thin)} with too little data." * bool(thin),
+        f"{none:,} more had no result." * bool(none),
+    ]
+    return " ".join(filter(None, sentences))

@@ -118,7 +118,7 @@ def _places(space: ActivitySpace, fit: Fit, measure: str) -> Part:
             space.everywhere.lat[far],
             space.everywhere.lon[far],
             people=1,
-            text="A far trip, set aside",
+            text="In another region",
         )
     )
     return layers, keys

@@ -61,7 +61,7 @@ def cover_curves(fits: Mapping[int, Fit], shown: int, area: float, what: str, pe
     )
     scores = ", ".join(f"{fit.score:.2f} at k = {k}" for k, fit in fits.items())
     return chart(
-        drawing.properties(height=340),
+        drawing.properties(height=300),
         tables,
         title=f"Cover score {fits[shown].score:.2f} at k = {shown}",
         alt=f"Cover curves. The area under each is its score: {scores}.",

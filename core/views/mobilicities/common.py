@@ -49,9 +49,11 @@ def heaviest(values: Any, most: int) -> Ints:
 
 
 def frame(travel: Travel) -> Bounds:
-    """The same at every rank, so that a map keeps its pan and zoom. A few far towers do not stretch it."""
-    seen = travel.towers[travel.in_town]
-    return marks.bounds_of(seen["lat"], seen["lon"], outliers=0.004)
+    """The same at every rank, so that a map keeps its pan and zoom. It goes round where people are many."""
+    seen = travel.towers[travel.towers["people"] > 0]
+    busy = marks.bounds_of(seen["lat"], seen["lon"], outliers=0.02, weights=seen["people"] ** 2.0)
+    west, south, east, north = np.array(busy) + 0.12 * np.subtract(busy, np.roll(busy, 2))
+    return float(west), max(float(south), -90), float(east), min(float(north), 90)
 
 
 def backdrop(travel: Travel, but: Ints | None = None) -> Layer:

@@ -26,10 +26,10 @@ def association_finding(model: MobilicityModel, table: pd.DataFrame) -> list[str
     for label, rows in table.groupby("label", sort=False):
         best = rows.loc[rows["lift"].idxmax()]
         sentences.append(
-            f"{label}: “{model.labels[best['mobilicity'] - 1]}” depends on these most; towers near them "
-            f"weigh {best['lift']:.1f} times its average."
+            f"{label}: “{model.labels[best['mobilicity'] - 1]}” runs closest to these; {model.travel.unit}s "
+            f"near them weigh {best['lift']:.1f} times its average."
             if best["lift"] >= STRONG_LIFT and best["low"] > 1
-            else f"{label}: no mobilicity clearly depends on these."
+            else f"{label}: no mobilicity clearly keeps near these."
         )
     return sentences
 

@@ -3,12 +3,13 @@
 import numpy as np
 
 from ...mobilicities.activity import trips_per_person
+from ...mobilicities.comparison import persisting
 from ...mobilicities.matching import Name
+from ...mobilicities.matrix import Matrix
 from ...mobilicities.model import MobilicityModel
-from ...mobilicities.survey import Survey
+from ...mobilicities.survey import STABLE, Survey
 from ...mobilicities.travel import Travel
-from ...wording import counted, people_counted
-from .ranks import persisting
+from ...wording import counted, people_counted, share_words
 
 
 def model_finding(model: MobilicityModel) -> str:
@@ -16,20 +17,41 @@ def model_finding(model: MobilicityModel) -> str:
     who = counted(people, "person travels", "people travel")
     if unled_note(model):
         who = f"{model.led.sum():,} of {who}"
-    return (
-        f"{who} in {count}; "
-        f"the largest, “{model.name(0) or model.whereabouts[0]}”, leads {model.led[0] / people:.0%}"
-    )
+    return f"{who} in {count}; the largest, “{model.title(0)}”, leads {model.led[0] / people:.0%}"
 
 
 def unled_note(model: MobilicityModel) -> str:
-    unled = int((model.main < 0).sum())
-    return f"{unled / len(model.main):.0%} of people fit none." if unled >= 0.02 * len(model.main) else ""
+    return f"{model.unled_share:.0%} of people fit none." * (model.unled_share >= 0.02)
+
+
+def is_doubtful(model: MobilicityModel, stability: float) -> bool:
+    return model.unled_share > 0.5 or (model.is_thin and stability < STABLE)
+
+
+def stability_note(model: MobilicityModel, stability: float) -> str:
+    """How thin the log is, and what that does to these mobilicities."""
+    matrix = model.matrix
+    typical = counted(int(np.median(matrix.counts)), "waypoint")
+    thin = f"{people_counted(len(matrix.people))}, typically with {typical}"
+    pooled = f", so {model.travel.unit}s are pooled {matrix.pool_km:g} km apart" * model.is_pooled
+    doubt = f"Too little data to be sure of rank {model.rank}: " * is_doubtful(model, stability)
+    agreement = (
+        f"Stability is {stability:.2f}; from {STABLE} it is stable."
+        if len(matrix.people) >= 2 * model.rank
+        else "That is too few to test stability."
+    )
+    return f"{doubt}{thin}{pooled}. {agreement}{' Most people fit none.' * (model.unled_share > 0.5)}"
+
+
+def outside_note(matrix: Matrix) -> str:
+    return f"{share_words(matrix.outside_share).capitalize()} of travel lies outside it." * bool(
+        matrix.outside_share
+    )
 
 
 def mobilicity_finding(model: MobilicityModel, mobilicity: int) -> str:
     led, weights = int(model.led[mobilicity]), np.sort(model.weights[mobilicity])[::-1]
-    towers = counted(int((weights.cumsum() < weights.sum() / 2).sum()) + 1, "tower")
+    towers = counted(int((weights.cumsum() < weights.sum() / 2).sum()) + 1, model.travel.unit)
     return (
         f"“{model.labels[mobilicity]}” leads {people_counted(led)} "
         f"({led / len(model.main):.0%}), with half its weight at {towers}"
@@ -57,3 +79,9 @@ def trips_finding(travel: Travel) -> str:
     people = counted(int(np.count_nonzero(trips_per_person(travel))), "person", "people")
     typical = travel.trips["distance_km"].median()
     return f"{people} made {counted(len(travel.trips), 'trip')}; the typical one is {typical:.1f} km"
+
+
+def trips_outside_note(travel: Travel) -> str:
+    return f"{counted(travel.trips_outside, 'trip has', 'trips have')} an end outside it." * bool(
+        travel.trips_outside
+    )

@@ -50,7 +50,7 @@ def combined_map(model: MobilicityModel, *, cells: bool = False, scale: float = 
     traffic = model.traffic
     count = counted(model.rank, "mobilicity", "mobilicities")
     return Map(
-        title=f"{count}{period_words(model)}: each tower's strongest",
+        title=f"{count}{period_words(model)}: each {model.travel.unit}'s strongest",
         alt=f"Map of towers coloured by their strongest of {count}: {'; '.join(model.labels)}.",
         layers=_towers(model, traffic.argmax(axis=0), traffic.max(axis=0), cells=cells, scale=scale),
         bounds=frame(model.travel),

@@ -70,6 +70,7 @@ def time_chart(model: MobilicityModel, profile: pd.DataFrame, mobilicity: int | 
         title=None,
         axis=alt.Axis(labelAngle=0, labelOverlap=True),
     )
+    everyone, profile = profile[profile["mobilicity"] == 0], profile[profile["mobilicity"] > 0]
     rows, tip = labelled(model, profile), [f"{by}:O", alt.Tooltip("share:Q", format=".1%"), "people:Q"]
     if mobilicity is None:
         size = alt.Size("share:Q", legend=None, scale=alt.Scale(range=[0, 480]))
@@ -82,9 +83,6 @@ def time_chart(model: MobilicityModel, profile: pd.DataFrame, mobilicity: int | 
             title=f"Travel by {when}",
             alt=f"A row of dots for each mobilicity, with area by its share of waypoints in each {when}.",
         )
-    weighted = rows.assign(share=rows["share"] * rows.groupby("mobilicity")["waypoints"].transform("sum"))
-    everyone = weighted.groupby(by, as_index=False).agg({"share": "sum", "people": "max"})
-    everyone["share"] /= everyone["share"].sum()
     rows, y = rows[rows["mobilicity"] == mobilicity + 1], alt.Y("share:Q", title=None, axis=PERCENT)
     bars = source("rows").mark_bar().encode(x, y, OWN_COLOUR, tooltip=tip)
     average = source("everyone").mark_line(color=GREY).encode(x, y)

@@ -7,8 +7,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ...mobilicities.comparison import lineage, matched
-from ...mobilicities.matching import SAME_NAME
+from ...mobilicities.comparison import lineage, matched, persisting
 from ...mobilicities.model import MobilicityModel
 from ...mobilicities.survey import STABLE, Survey
 from ..colours import ACCENT, CONTRAST, GREY
@@ -114,25 +113,39 @@ def lineage_chart(models: Sequence[MobilicityModel]) -> Chart:
     )
 
 
-def persisting(first: MobilicityModel, second: MobilicityModel) -> int:
-    return int((matched(first, second)["cosine"] >= SAME_NAME).sum())
+def _fate_words(fate: Any, other: MobilicityModel) -> str:
+    """Shares are compared only where they are of the same thing."""
+    labels, shares = (
+        [other.labels[number - 1] for number in fate.into],
+        f"{fate.share:.0%} → {fate.share_after:.0%}",
+    )
+    if fate.fate == "none":
+        return "no match"
+    if fate.fate == "merges":
+        return f"merges into {labels[0]}"
+    if fate.fate == "splits":
+        return f"splits into {' and '.join(map(str, fate.into))}: {shares} of people"
+    return f"{'much the same as' if fate.fate == 'same' else 'changes into'} {labels[0]}: {shares} of people"
 
 
 def periods_chart(first: MobilicityModel, second: MobilicityModel) -> Chart:
-    """How much each mobilicity of one period resembles its match in the other."""
-    pairs = matched(first, second)
-    others = np.array(second.labels)[pairs["second"] - 1]
-    rows = labelled(first, pairs.rename(columns={"first": "mobilicity"}))
-    rows["people"] = np.maximum(np.minimum(first.led[pairs["first"] - 1], second.led[pairs["second"] - 1]), 1)
-    rows["words"] = [
-        f"{other}: {before:.0%} → {after:.0%} of people"
-        for other, before, after in zip(others, pairs["first_share"], pairs["second_share"], strict=True)
+    """What becomes of each mobilicity of one period in the other."""
+    fates = matched(first, second)
+    behind = [
+        min([first.led[row.mobilicity - 1], *second.led[np.array(row.into, int) - 1]])
+        for row in fates.itertuples()
     ]
-    x = alt.X("cosine:Q", title="Likeness to its match (cosine)", scale=alt.Scale(domain=[0, 1]))
-    base = source("pairs").encode(x, MOBILICITY_ROWS)
-    drawing = base.mark_bar().encode(OWN_COLOUR) + base.mark_text(align="left", dx=6, color=GREY).encode(
-        text="words:N"
+    words = [_fate_words(row, second) for row in fates.itertuples()]
+    rows = labelled(first, fates[["mobilicity", "cosine"]]).assign(people=np.maximum(behind, 1), words=words)
+    x = alt.X(
+        "cosine:Q",
+        title="Likeness to the closest (cosine)",
+        scale=alt.Scale(domain=[0, 3]),
+        axis=alt.Axis(values=[0, 0.5, 1], titleAnchor="start"),
     )
+    base = source("pairs").encode(x, MOBILICITY_ROWS)
+    told = base.mark_text(align="left", dx=8, color=GREY).encode(x=alt.XDatum(1), text="words:N")
+    drawing = base.mark_bar().encode(OWN_COLOUR) + told
     one, other = first.matrix.params.period, second.matrix.params.period
     return chart(
         drawing.properties(height=ROW * first.rank + 70),

@@ -30,4 +30,5 @@ def default_figures(
     figures += [time_chart(model, time_profiles(model)[0]), people_chart(model, min_people)]
     if survey:
         figures += survey_charts(survey)
-    return [*figures, departures_chart(model.travel)]
+    travel = model.travel.during(model.matrix.params.period)
+    return [*figures, departures_chart(travel)] if len(travel.trips) else figures

@@ -62,7 +62,7 @@ def events_chart(travel: Travel) -> Chart:
     return chart(
         drawing.properties(height=HEIGHT + 110),
         {"days": days},
-        title="Events per day",
+        title="Events per day, at all hours and places",
         alt=f"Events on each of {len(days)} days, from {days['events'].min():,} to {days['events'].max():,}.",
     )
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from ...data.layers import ContextLayer
+from ...data.place_names import TOWNS_CREDIT
 from ..colours import SOFT_INK
 from ..figure import Chart, Figure, Map
-from .bearings import TOWNS_CREDIT, with_bearings
+from .bearings import with_bearings
 from .charts import chart_svg
 from .legend import RAMP_WIDTH, gradient, swatch
 from .shapes import map_shapes, text

@@ -26,8 +26,9 @@ from ..project import Project
 from . import format_1, results
 from .codec import Decoder, Encoder
 from .data import SavedData, write_data
+from .format_2 import Format2Decoder
 
-FORMAT = 2
+FORMAT = 3
 CONTENTS, RESULTS, TABLES = "project.json", "results.json", "tables"
 WARNING = (
     "This Mobilens project holds individual location data. Share it only as you would the data itself.\n"
@@ -123,7 +124,8 @@ def _opening(name: str) -> Iterator[None]:
 
 
 def _project_in(location: Path, read: Callable[[str], bytes]) -> tuple[Project, SavedData | None]:
-    saved, decoder = json.loads(read(CONTENTS)), Decoder(read)
+    saved = json.loads(read(CONTENTS))
+    decoder = Format2Decoder(read) if saved["format"] == 2 else Decoder(read)
     if saved["format"] > FORMAT:
         raise _Newer(f"file format {saved['format']}")
     if saved["format"] == 1:

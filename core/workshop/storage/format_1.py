@@ -14,7 +14,7 @@ from ...mobilicities.factors import Factors, relative_error
 from ...mobilicities.params import MobilicitySettings
 from ..document import Document
 from ..project import Project
-from .codec import Decoder
+from .format_2 import Format2Decoder
 from .results import restore_results
 
 # Scenes and decisions told their settings in words: those not at these defaults, by these labels.
@@ -95,7 +95,7 @@ def settings_in(words: str) -> Any:
     return words if told else settings
 
 
-class _Decoder(Decoder):
+class _Decoder(Format2Decoder):
     def frame(self, entry: dict[str, Any], kind: Any = pd.DataFrame) -> pd.DataFrame:
         """Categorical columns held their values, not their codes."""
         frame = super().frame(entry | {"codes_into": {}}, kind)

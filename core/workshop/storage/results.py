@@ -7,6 +7,7 @@ from typing import Any
 from ...centres import Cohort, Settings
 from ...centres import recipes as centre_recipes
 from ...compute.recipe import Recipe
+from ...data.area import Area
 from ...data.dataset import Dataset
 from ...mobilicities import recipes
 from ...mobilicities.factors import Factors
@@ -20,6 +21,7 @@ from .codec import Decoder
 FOLDER = "results"
 KINDS: dict[str, type] = {
     "overview": Overview,
+    "area": Area,
     "cohort": Cohort,
     "trips": Travel,
     "factors": Factors,
@@ -38,7 +40,11 @@ def held_results(project: Project) -> dict[str, Any]:
     """Those that the document calls for, and the fits of other ranks and periods that share their trips."""
     dataset, document = project.data(), project.document
     current = document.mobilicities
-    wanted: list[tuple[str, Any, dict[str, Any]]] = [("overview", None, {}), ("trips", current, {})]
+    wanted: list[tuple[str, Any, dict[str, Any]]] = [
+        ("overview", None, {}),
+        ("area", current, {}),
+        ("trips", current, {}),
+    ]
     if cohort := document.cohort_run:
         wanted.append(("cohort", cohort.settings, {"validate": cohort.validated}))
     if survey := document.survey_run:

@@ -11,6 +11,7 @@ from mobilens.core.centres.groups import join_attributes, parse_edges
 from mobilens.core.errors import MobilensError
 from mobilens.core.ingest import dropped_note, read_table
 from mobilens.core.views.centres.cohort_charts import group_shares
+from mobilens.core.views.centres.findings import whom
 from mobilens.core.workshop.document import Document
 from mobilens.core.workshop.items import Attributes
 
@@ -63,7 +64,7 @@ def _set_edges(name: str, typed: str) -> None:
 
 
 def _comparison(cohort: Cohort, attributes: Attributes) -> None:
-    joined, within = join_attributes(cohort.people, attributes.table), attributes.within
+    joined, within = attributes.joined(cohort), attributes.within
     names = joined.comparable
     if not names:
         raise MobilensError("No column of the attribute table divides these people into groups.")
@@ -90,7 +91,7 @@ def _comparison(cohort: Cohort, attributes: Attributes) -> None:
                     write=partial(_set_edges, name),
                 )
     comparisons = state.result(Attributes.compare, attributes, cohort)
-    show(group_shares(comparisons, attribute), key="groups")
+    show(group_shares(comparisons, attribute, whom(cohort)), key="groups")
     shares_table(
         comparisons[comparisons["attribute"] == attribute].drop(columns=["attribute", "polycentric"])
     )

@@ -9,6 +9,8 @@ from mobilens.core.centres import Cohort, Settings, validation
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.views.centres.cohort_charts import entropy_ratios, paired_scores
 from mobilens.core.views.centres.cohort_maps import zones_map
+from mobilens.core.views.centres.findings import ENOUGH, bounds_decide, whom
+from mobilens.core.wording import people_counted
 from mobilens.core.zones.centres import share_by_home_zone
 
 from ..session import state
@@ -22,13 +24,20 @@ from .cohort_run import cohort_for
 def show_all(dataset: Dataset, cohort: Cohort) -> None:
     views = {
         "People": lambda: people.table(cohort),
-        "Compare groups": lambda: cohort_groups.compare(cohort),
-        "Home zones": lambda: _zones(cohort),
-        "Cover scores": lambda: _scores(cohort.people),
+        "Compare groups": lambda: cohort_groups.compare(cohort) if has_shares(cohort) else None,
+        "Home zones": lambda: _zones(cohort) if has_shares(cohort) else None,
+        "Cover scores": lambda: _scores(cohort.residents),
         "Held-out test": lambda: _held_out(dataset, cohort.settings),
         "Left out": lambda: left_out(cohort),
     }
     lazy_tabs(views)
+
+
+def has_shares(cohort: Cohort) -> bool:
+    """Whether the share with more than one centre means anything; if not, says why."""
+    if reason := bounds_decide(cohort) or f"Nobody has enough data. {ENOUGH}" * cohort.counted.empty:
+        text.aside(f"There are no shares to compare. {reason}")
+    return not reason
 
 
 def _side_by_side(table: pd.DataFrame, *pairs: str) -> None:
@@ -59,15 +68,15 @@ def _zones(cohort: Cohort) -> None:
         layers.uploader("zones", "Add a file of zones, such as districts")
         return
     zones = zoned[controls.choice(st.selectbox, "Zones", "home_zones", options=list(zoned), width=300)]
-    table = share_by_home_zone(cohort.people, zones)
+    table = share_by_home_zone(cohort.counted, zones)
     left, right = st.columns([3, 2], gap="medium")
     with left:
         show(zones_map(cohort, zones), key="zones_map", width=540, height=400)
     with right:
         cohort_groups.shares_table(table[["zone", "people", "share", "low", "high"]])
         text.aside(
-            f"Home is a person's heaviest place. {len(cohort.people) - table['people'].sum():,} "
-            "people live in no zone."
+            f"Of {len(cohort.counted):,} {whom(cohort)}, "
+            f"{len(cohort.counted) - table['people'].sum():,} live in no zone."
         )
 
 
@@ -79,7 +88,7 @@ def _held_out(dataset: Dataset, settings: Settings) -> None:
     cohort = cohort_for(dataset, settings, validate=True)
     if cohort is None or cohort.validation is None:
         return
-    results = cohort.validation
+    results = cohort.validation[cohort.validation["person"].isin(cohort.residents["person"])]
     for reason, count in results["not_split"][results["not_split"] != ""].value_counts().items():
         st.info(f"{count:,} of {len(results):,} people have too few records to split: {reason}.")
     if results["test_loglik_flexicentric"].isna().all():
@@ -107,7 +116,7 @@ def left_out(cohort: Cohort) -> None:
             cohort.removed.rename(columns=str.capitalize), hide_index=True, alt="What each filter removed"
         )
         far = int((cohort.people.get("far_share", pd.Series()) > 0).sum())
-        text.aside(f"Far trips are set aside for {far:,} people.")
+        text.aside(f"Other regions are set aside for {people_counted(far)}. {ENOUGH}")
     with right:
         st.write("People with no result" if len(cohort.left_out) else "Everyone has a result.")
         if len(cohort.left_out):

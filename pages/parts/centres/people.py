@@ -1,5 +1,6 @@
 """Choosing a person: by id, by stepping, or from a table that filters and sorts the cohort."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -32,15 +33,14 @@ COLUMNS = {
 def choose(person: str, order: pd.Index | None = None) -> None:
     """Open this person. From there, Next and Previous follow `order`, or else go through everyone."""
     tab = state.tab()
-    tab.select(person=person)
+    tab.select(person=person, region=0)
     tab.shown.people_order, tab.wanted_page = order, "person"
 
 
-def picker(dataset: Dataset, default: str | None = None) -> str:
-    tab, people = state.tab(), dataset.people
-    person = next(
-        each for each in (state.selection().person, default, people[0]) if each is not None and each in people
-    )
+def picker(dataset: Dataset, default: Callable[[], str]) -> str:
+    tab, people, person = state.tab(), dataset.people, state.selection().person
+    if person is None or person not in people:
+        person = default()
     order = tab.shown.people_order
     if order is None or person not in order:
         order = people
@@ -48,7 +48,7 @@ def picker(dataset: Dataset, default: str | None = None) -> str:
 
     def write(typed: str) -> None:
         person_number(people, typed)  # refuses an unknown id
-        tab.select(person=typed)
+        tab.select(person=typed, region=0)
 
     listed = {"options": people.tolist()} if len(people) <= LISTED_IDS else {}
     widget: Any = st.selectbox if listed else st.text_input
@@ -75,7 +75,7 @@ def picker(dataset: Dataset, default: str | None = None) -> str:
 
 def table(cohort: Cohort) -> None:
     """Once a row is clicked, stepping follows the table's filter and order."""
-    rows = cohort.people[list(COLUMNS)].dropna(axis="columns", how="all").round({"coverage": 2})
+    rows = cohort.residents[list(COLUMNS)].dropna(axis="columns", how="all").round({"coverage": 2})
     names = {column: COLUMNS[column][0] for column in rows}
     attributes = state.document().attributes
     if attributes is not None:

@@ -6,8 +6,7 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from mobilens.core.centres import ActivitySpace, Settings, rhythm, stability, validation
-from mobilens.core.centres.cohort import centre_columns
+from mobilens.core.centres import ActivitySpace, CentreParams, Settings, rhythm, stability, validation
 from mobilens.core.centres.params import MOST_K
 from mobilens.core.centres.person import Person
 from mobilens.core.centres.weighted_places import Fit
@@ -31,9 +30,16 @@ from .cohort_run import cohort_for
 class PersonTabs:
     dataset: Dataset
     person: Person
+    near: Person
+    """With only the records of the region in view."""
     space: ActivitySpace
     fit: Fit
+    centres: pd.DataFrame
     settings: Settings
+
+    @property
+    def _one_region(self) -> CentreParams:
+        return replace(self.space.params, keep_far_trips=True)
 
     def show(self) -> None:
         views = {
@@ -57,7 +63,8 @@ class PersonTabs:
             show(gap_chart(self.space, self.person.id), key="gaps")
         with right:
             st.write(text.literal(why_k(self.space)))
-            self._choose_k()
+            if not self.space.region:
+                self._choose_k()
 
     def _choose_k(self) -> None:
         name = self.person.id
@@ -94,11 +101,11 @@ class PersonTabs:
             )
 
     def _centres(self) -> None:
-        fit, near = self.fit, self.person.without_far_trips(self.space)
-        columns = centre_columns(near, fit)
+        fit, near, columns = self.fit, self.near, self.centres
         table = pd.DataFrame(
             {
                 "Centre": columns["centre"].astype(str),
+                "Near": columns["name"],
                 "Likely role": [role or "no times" for role in columns["role"]],
                 f"Share of {near.measure}": [f"{share:.0%}" for share in fit.shares],
                 "Spread round it": map(distance, fit.spread_km),
@@ -111,16 +118,16 @@ class PersonTabs:
         )
         st.dataframe(table, hide_index=True, alt="Each centre's share, spread and distance to the others")
         text.aside(
-            "Spread is the typical distance of a centre's places. Home has the nights, and work "
-            "the weekday office hours."
+            "Spread is the typical distance of a centre's places. Home is the place with the nights, "
+            "or with no times the heaviest place; work has the weekday office hours."
         )
         if near.clock is not None:
-            show(charts.weekly_chart(near, rhythm.weekly_profile(near, fit), columns["role"]), key="week")
+            show(charts.weekly_chart(near, rhythm.weekly_profile(near, fit), [*columns["role"]]), key="week")
 
     def _sure(self) -> None:
-        person, space = self.person, self.space
+        person, space = self.near, self.space
         trims = progress.computed(
-            "Trying other trimmings", Recipe(stability.k_across_trims, person.places, space.params)
+            "Trying other trimmings", Recipe(stability.k_across_trims, person.places, self._one_region)
         )
         sentence = (
             f"k* = {space.k} holds at {(trims['k'] == space.k).sum()} of {len(trims)} trimmings from 0.8 to 1"
@@ -136,14 +143,14 @@ class PersonTabs:
                 )
             else:
                 ks = progress.computed(
-                    "Resampling", Recipe(stability.k_across_resamples, person, space.params)
+                    "Resampling", Recipe(stability.k_across_resamples, person, self._one_region)
                 )
                 sentence += f", and in {(ks == space.k).mean():.0%} of resamples of this person's records"
                 show(charts.resamples_chart(person, ks, space), key="resamples")
         summary.write(text.literal(f"{sentence}."))
 
     def _over_time(self) -> None:
-        near, splits = state.result(Person.without_far_trips, self.person, self.space), get_args(rhythm.Split)
+        near, splits = self.near, get_args(rhythm.Split)
         split = controls.choice(
             st.segmented_control,
             "Compare",
@@ -153,7 +160,7 @@ class PersonTabs:
             format_func=str.capitalize,
         )
         periods = progress.computed(
-            "Fitting each period", Recipe(rhythm.over_time, near, self.fit, self.space.params, split)
+            "Fitting each period", Recipe(rhythm.over_time, near, self.fit, self._one_region, split)
         )
         left, right = st.columns(2, gap="medium")
         with left:

@@ -6,10 +6,7 @@ from mobilens.core.centres import CentreParams
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.stays import Filters, PlaceParams, StayParams
 
-from ..session import state
-from ..widgets import controls, text
-
-EVERYWHERE = "Everywhere"
+from ..widgets import controls
 
 
 def sliders() -> None:
@@ -20,7 +17,7 @@ def sliders() -> None:
 
 def others(dataset: Dataset) -> None:
     timed = dataset.kind != "places"
-    method = st.expander("Stays and far trips", key="centre_method", on_change="rerun")
+    method = st.expander("Stays and regions", key="centre_method", on_change="rerun")
     if method.open:
         with method:
             controls.settings(CentreParams, "keep_far_trips", "far_km", "far_share")
@@ -30,32 +27,13 @@ def others(dataset: Dataset) -> None:
                 controls.settings(PlaceParams, "place_radius_m", "grouping")
             if timed:
                 controls.settings(PlaceParams, "weigh_by")
+                controls.settings(CentreParams, "home_from")
             if dataset.kind in ("check-ins", "events"):
                 controls.settings(PlaceParams, "event_minutes")
-            controls.settings(CentreParams, "seed")
+            controls.settings(CentreParams, "full_references", "seed")
     filters = st.expander("Filters", key="centre_filters", on_change="rerun")
     if filters.open:
         with filters:
-            _study_area()
+            controls.settings(CentreParams, "count_thin")
             if timed:
-                controls.settings(Filters)
-
-
-def _study_area() -> None:
-    document = state.document()
-    areas = {layer.name: layer.outline_wkt for layer in document.layers if layer.shape == "areas"}
-    if not areas and not document.centres.filters.area_wkt:
-        text.aside("To keep to a study area, add its outline under Context layers.")
-        return
-    areas = {EVERYWHERE: "", **areas}
-    if document.centres.filters.area_wkt not in areas.values():
-        areas["A removed layer"] = document.centres.filters.area_wkt
-    controls.bound(
-        st.selectbox,
-        "Study area",
-        key="study_area",
-        options=list(areas),
-        value=next(name for name, wkt in areas.items() if wkt == document.centres.filters.area_wkt),
-        write=lambda name: state.set_params(Filters, area_wkt=areas[name]),
-        help="Records outside it are dropped.",
-    )
+                controls.settings(Filters, *(name for name in Filters.specs() if name != "study_area"))

@@ -37,7 +37,7 @@ def _labels(
 def networks(model: MobilicityModel) -> None:
     known = {layer.name: layer for layer in state.document().layers}
     if not known:
-        text.aside("Add metro lines, stations or highways to see which mobilicities depend on them.")
+        text.aside("Add metro lines, stations or highways to see which mobilicities run near them.")
         layers.uploader("networks")
         return
     results = st.container()

@@ -5,21 +5,23 @@ from typing import Any
 
 import streamlit as st
 
+from mobilens.core.data.area import EVERYWHERE
 from mobilens.core.data.columns import rows_of
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.mobilicities import recipes
-from mobilens.core.mobilicities.params import MobilicitySettings, TripParams
+from mobilens.core.mobilicities.params import PERIODS, MobilicitySettings, TripParams
 from mobilens.core.mobilicities.person_day import days_of, segment_person_day
+from mobilens.core.views.in_force import in_force
 from mobilens.core.views.mobilicities.day import day_chart, day_map
 from mobilens.core.wording import counted
 
 from ..centres import people
 from ..session import state
-from ..widgets import controls, text
+from ..widgets import controls, scope, text
 from ..widgets.figures import show
 
 MAIN = ("hop_km", "min_stop_minutes")
-OTHERS = ("max_silence_minutes", "min_trip_km", "min_trip_kmh", "max_trip_kmh", "simplify_km")
+OTHERS = ("ignore", "max_silence_minutes", "min_trip_km", "min_trip_kmh", "max_trip_kmh", "simplify_km")
 
 
 def one_day(
@@ -27,6 +29,7 @@ def one_day(
 ) -> None:
     tab, tried = state.tab(), state.selection().trip_draft or settings.trips
     draft = replace(settings.trips, **{name: getattr(tried, name) for name in MAIN + OTHERS})
+    drafted = replace(settings, trips=draft)
     travel = state.project().results.peek(recipes.trips(dataset, settings))
     trips = travel.trips if travel and len(travel.trips) else None
 
@@ -39,10 +42,12 @@ def one_day(
         tab.select(trip_draft=None, person=person, day=date)
 
     with sidebar:
-        person = people.picker(dataset, None if trips is None else trips["person"].iloc[0])
+        person = people.picker(
+            dataset, lambda: dataset.people[0] if trips is None else trips["person"].iloc[0]
+        )
         log = state.result(type(dataset).person, dataset, person)
-        days = days_of(log, draft)
-        fullest = max(days, key=lambda date: days[date].stop - days[date].start, default=None)
+        days = days_of(log, drafted)
+        fullest = max(days, key=lambda date: len(days[date]), default=None)
         if trips is not None and len(own := rows_of(trips, person)):
             busiest = own["start"].dt.tz_convert(dataset.timezone).dt.strftime("%Y-%m-%d").mode()[0]
             fullest = busiest if busiest in days else fullest
@@ -58,19 +63,24 @@ def one_day(
         )
         with st.expander("More on detection"):
             controls.settings_of(draft, try_out, *OTHERS)
+    only = in_force(replace(settings, trips=replace(settings.trips, min_events=0)), EVERYWHERE)
     if not days:
-        text.finding("This person has no event in the chosen hours")
+        text.finding("This person has no event in the chosen hours and days")
+        scope.note(EVERYWHERE, only)
         return
-    day = segment_person_day(log, person, date, draft, settings.grid)
+    day = segment_person_day(log, person, date, drafted)
     within = counted(int((day.events["kind"] == "within-trip").sum()), "waypoint")
     text.finding(f"{counted(len(day.events), 'event')} make {counted(day.trips, 'trip')}, with {within}")
     notes = [
         "The line is flat at rest and climbs on a trip. Within-trip events are the waypoints.",
         f"{counted(day.unseen_moves, 'move')} fell in a long silence." if day.unseen_moves else "",
+        "The whole day is shown, so that its trips are whole."
+        * (len(PERIODS[settings.matrix.period][0]) < 24),
         "These settings are not yet applied to everyone." if draft != settings.trips else "",
     ]
-    text.aside(" ".join(notes))
-    drafted = replace(settings, trips=draft)
+    with st.container(gap="xsmall"):
+        text.aside(" ".join(notes))
+        scope.note(EVERYWHERE, only)
     left, right = st.columns([6, 5], gap="medium")
     with left:
         show(day_chart(day), key="day_chart", settings=drafted)

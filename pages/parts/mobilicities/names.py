@@ -8,8 +8,6 @@ from mobilens.core.views.mobilicities.findings import named_at
 from ..session import state
 from ..widgets import controls, text
 
-EXACT = 0.9995
-
 
 def _box(model: MobilicityModel, mobilicity: int, part: str, place: str, label: str, **options: str) -> None:
     def write(typed: str) -> None:
@@ -22,9 +20,12 @@ def _box(model: MobilicityModel, mobilicity: int, part: str, place: str, label: 
 
 
 def _origin(model: MobilicityModel, mobilicity: int) -> None:
-    if mobilicity in model.names and model.names[mobilicity][1] < EXACT:
-        name, cosine = model.names[mobilicity]
-        text.aside(f"Follows the one {named_at(name)}; {cosine:.0%} alike.")
+    if model.is_inherited(mobilicity) and (model.name(mobilicity) or model.note(mobilicity)):
+        match = model.names[mobilicity]
+        text.aside(
+            f"Inherited from the one {named_at(match.name)}, {match.cosine:.0%} alike. "
+            "Typing here leaves that one as it is."
+        )
 
 
 def name_one(model: MobilicityModel, mobilicity: int) -> None:
@@ -54,4 +55,4 @@ def name_all(model: MobilicityModel) -> None:
 def absent(model: MobilicityModel) -> None:
     if names := model.absent(state.document().names):
         listed = "; ".join(f"{name.name or name.note} ({named_at(name)})" for name in names)
-        text.aside(f"Kept, with no close match here: {listed}.")
+        text.aside(f"Kept, and not shown here: {listed}.")

@@ -20,13 +20,15 @@ from mobilens.core.mobilicities.params import (
     TripParams,
 )
 from mobilens.core.mobilicities.travel import Travel
+from mobilens.core.views.in_force import in_force
+from mobilens.core.views.mobilicities.findings import is_doubtful, outside_note, stability_note
 from mobilens.core.views.overview import overview_of
 
 from ..data.import_controls import need_data
 from ..session import state
-from ..widgets import controls, progress, text
+from ..widgets import controls, progress, scope, text
 
-STEADY_WAYPOINTS = 10
+SURVEYING = "Surveying the ranks"
 
 
 def need_log(purpose: str) -> tuple[Dataset, MobilicitySettings]:
@@ -37,7 +39,7 @@ def need_log(purpose: str) -> tuple[Dataset, MobilicitySettings]:
 
 def trips_for(dataset: Dataset, settings: MobilicitySettings) -> Travel:
     label = "Finding trips (the first time on a computer also compiles the method)"
-    return progress.computed(label, recipes.trips(dataset, settings))
+    return progress.computed(label, recipes.trips_in_area(dataset, settings))
 
 
 def model_for(dataset: Dataset, settings: MobilicitySettings) -> MobilicityModel:
@@ -46,18 +48,41 @@ def model_for(dataset: Dataset, settings: MobilicitySettings) -> MobilicityModel
     return state.project().model(dataset, settings)
 
 
-def warn_if_sparse(model: MobilicityModel) -> None:
-    if not model.sparse_warning:
+def scope_note(model: MobilicityModel) -> None:
+    least, area = model.matrix.params.min_waypoints, model.travel.area
+    waypoints = f"people with {least:,} waypoints or more" * (least > 1)
+    scope.note(area, in_force(model.settings, area, waypoints), outside_note(model.matrix))
+
+
+def thin_note(dataset: Dataset, model: MobilicityModel) -> tuple[str, bool]:
+    """For a thin log, how stable the fit is, and whether to doubt it."""
+    if not model.is_thin:
+        return "", False
+    stability = progress.computed("Testing stability", recipes.stability(dataset, model.settings))
+    return stability_note(model, stability), is_doubtful(model, stability)
+
+
+def warn_if_thin(dataset: Dataset, model: MobilicityModel) -> None:
+    words, doubtful = thin_note(dataset, model)
+    if not doubtful:
+        if words:
+            text.aside(words)
         return
-    thin = int((model.matrix.counts < STEADY_WAYPOINTS).sum())
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        text.caution(model.sparse_warning)
-        if thin and len(model.matrix.people) - thin >= model.rank:
-            controls.button(
-                f"Leave out the {thin:,} with under {STEADY_WAYPOINTS} waypoints",
-                partial(state.set_params, MatrixParams, min_waypoints=STEADY_WAYPOINTS),
-                key="leave_out_thin",
-            )
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="thin"):
+        text.caution(words)
+        if model.matrix.params.weighting != "balanced":
+            balance = partial(state.set_params, MatrixParams, weighting="balanced")
+            controls.button("Balance the rows", balance, key="balance_rows")
+        elif model.rank > 2 and state.tab().page != "rank":
+            controls.button("Find a steadier rank", partial(_survey, dataset, model.settings), key="steadier")
+
+
+def _survey(dataset: Dataset, settings: MobilicitySettings) -> None:
+    """Starts the job that the Rank page then finds."""
+    low, high = state.selection().survey_range
+    work = partial(state.project().survey, dataset, settings, low, high)
+    progress.start(SURVEYING, recipes.survey(dataset, settings, low, high).key, work)
+    state.tab().wanted_page = "rank"
 
 
 def filters(dataset: Dataset) -> None:
@@ -65,14 +90,14 @@ def filters(dataset: Dataset) -> None:
     if not panel.open:
         return
     with panel:
-        controls.settings(MatrixParams, "period", "min_waypoints")
+        controls.settings(MatrixParams, "period", "weighting", "min_waypoints")
         help = "Events outside these local hours are left out."
         controls.span(TripParams, "first_hour", "last_hour", label="Hours", help=help)
         with st.container(), suppress(progress.Waiting):
             _dates(dataset)
         controls.settings(TripParams, "min_events")
         if dataset.kind == "events":
-            controls.settings(MatrixParams, "drop_indoor", "indoor_words", "metro_words")
+            controls.settings(MatrixParams, "drop_indoor", "indoor_stops", "indoor_words", "metro_words")
         else:
             controls.settings(GridParams)
         controls.settings(FactorParams, "seed")

@@ -7,15 +7,19 @@ import streamlit as st
 
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.mobilicities import recipes
+from mobilens.core.mobilicities.comparison import in_one_view
 from mobilens.core.mobilicities.model import MobilicityModel
 from mobilens.core.mobilicities.params import PERIODS
 from mobilens.core.mobilicities.profiles import activity_spaces, time_profiles
+from mobilens.core.views.centres.findings import whom
+from mobilens.core.views.in_force import in_force
 from mobilens.core.views.mobilicities import profiles
 from mobilens.core.views.mobilicities.maps import combined_map
 from mobilens.core.views.mobilicities.panels import small_multiples
 from mobilens.core.views.mobilicities.ranks import periods_chart
 
 from ..centres.cohort_run import cohort_for
+from ..centres.cohort_tabs import has_shares
 from ..session import state
 from ..widgets import controls, text
 from ..widgets.figures import show, wide
@@ -86,6 +90,7 @@ class MobilicityTabs:
         fitted = [
             sidebar.model_for(self.dataset, self.model.settings.at(period=each)) for each in periods.values()
         ]
+        fitted = state.result(in_one_view, *fitted)
         for column, which, model in zip(columns, periods, fitted, strict=True):
             with column:
                 show(
@@ -95,15 +100,21 @@ class MobilicityTabs:
                     height=360,
                     settings=model.settings,
                 )
-                if model.sparse_warning:
-                    text.aside(model.sparse_warning)
+                if words := sidebar.thin_note(self.dataset, model)[0]:
+                    text.aside(words)
         show(periods_chart(*fitted), key="periods")
 
     def centres(self) -> None:
         text.aside("The activity centres, from this same log, of the people whom each mobilicity leads.")
         if not (cohort := cohort_for(self.dataset, state.document().centres)):
             return
-        spaces = activity_spaces(self.model, cohort.people)
+        if not has_shares(cohort):
+            return
+        only = in_force(cohort.settings, cohort.area)
+        text.aside(
+            f"Centres are of {whom(cohort)}, under the Cohort page's settings and not this one's. {only}"
+        )
+        spaces = activity_spaces(self.model, cohort.counted)
         if spaces.empty:
             text.aside("Nobody has both waypoints and centres.")
             return

@@ -9,10 +9,10 @@ import pandas as pd
 
 from mobilens.core.centres import fit_cohort
 from mobilens.core.compute.recipe import Recipe
+from mobilens.core.data.place_names import TOWN_THOUSANDS, gazetteer
 from mobilens.core.ingest import read
 from mobilens.core.mobilicities.params import FactorParams
 from mobilens.core.views.overview import overview_of
-from mobilens.core.views.render.bearings import gazetteer
 from mobilens.core.workshop.project import Project
 from mobilens.core.workshop.studies import MobilicitiesStudy
 
@@ -28,7 +28,7 @@ def _made_up_day() -> pd.DataFrame:
 def first_map() -> None:
     day = read(_made_up_day(), timezone="UTC")
     Project(day).results.get(Recipe(overview_of, day))
-    gazetteer()
+    gazetteer(TOWN_THOUSANDS)
 
 
 def centres() -> None:

@@ -8,8 +8,9 @@ from typing import Any
 
 import streamlit as st
 
+from mobilens.core.data.place_names import TOWNS_CREDIT
 from mobilens.core.views.figure import Chart, Figure, Map
-from mobilens.core.views.render.bearings import TOWNS_CREDIT, with_bearings
+from mobilens.core.views.render.bearings import with_bearings
 from mobilens.core.views.render.charts import is_single_view, sized_spec
 from mobilens.core.views.render.deck import to_deck
 from mobilens.core.views.render.legend import legend_html

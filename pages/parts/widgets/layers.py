@@ -1,5 +1,6 @@
 """The foot of the sidebar: what lies under every map."""
 
+from collections.abc import Callable
 from functools import partial, reduce
 from pathlib import Path
 
@@ -46,14 +47,17 @@ def add(*layers: ContextLayer) -> None:
     state.edit(lambda document: reduce(Document.put, layers, document))
 
 
-def uploader(place: str, label: str = "Add lines, points or zones") -> None:
-    """Adds each uploaded file as a layer, in place of any of the same name."""
+def uploader(
+    place: str, label: str = "Add lines, points or zones", then: Callable[[ContextLayer], object] = id
+) -> None:
+    """Adds each uploaded file as a layer, in place of any of the same name, and hands it to `then`."""
 
     def take(paths: tuple[Path, ...], _: object) -> None:
         notes = []
         for path in paths:
             try:
                 add(layer := ContextLayer(path.stem.replace("_", " "), read_layer(path)))
+                then(layer)
                 notes.append(dropped_note(layer.features))
             except MobilensError as error:
                 notes.append(str(error))

@@ -22,6 +22,11 @@ def aside(text: str) -> None:
     st.html(f'<p class="aside">{escape(text)}</p>')
 
 
+def in_force(text: str) -> None:
+    """The filters that a finding rests on."""
+    st.html(f'<p class="in-force">{escape(text)}</p>', width="content")
+
+
 def caution(text: str) -> None:
     st.warning(literal(text))
 
