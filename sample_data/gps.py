@@ -63,7 +63,7 @@ def _visits(centres: Floats, days: int, holiday: bool, rng: np.random.Generator)
             (hours[0], *resort, -1) if on_holiday and day > away else (hours[0], *places[sleeps, 0], sleeps)
         )
         if on_holiday:
-            visits.append((hours[-1], *resort, -1))
+            visits.append((hours[-1], *rng.normal(resort, 1.5), -1))
         else:
             visits += [(hour, *stop, centre) for hour, stop in zip(hours[1:], stops, strict=True)]
     return np.array([*visits, (24 * days, *places[0, 0], 0)])

@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..compute.parallel import Progress, unwatched
 from ..params import Params, setting
-from .columns import codes, person_offsets
+from .clock import HOUR
+from .columns import codes, microseconds, person_offsets
 from .dataset import Dataset
-from .geo import Floats, arc_km, distance_km, mean_position, unit_vectors
+from .geo import Floats, Ints, arc_km, distance_km, mean_position, unit_vectors
 from .place_names import city_names
 
 MAIN_CITY, EVERYTHING = "main-city", "everything"
@@ -112,6 +113,18 @@ def _positions(part: Dataset) -> tuple[Floats, Floats, Any]:
     return table["lat"].to_numpy(), table["lon"].to_numpy(), rows
 
 
+def _weights(part: Dataset, offsets: Ints) -> Floats:
+    """Time where there is any, so that a fast logger on a train outweighs no home."""
+    rows = part.rows
+    if part.kind == "places":
+        return rows["weight"].to_numpy()
+    if part.kind == "stays":
+        return (microseconds(rows["end"]) - microseconds(rows["start"])) / HOUR
+    waits = np.diff(microseconds(rows["time"]), append=0)
+    waits[offsets[1:] - 1] = 0
+    return waits.clip(1, HOUR) / HOUR
+
+
 def _people_by_cell(part: Dataset, _: Progress) -> pd.Series:
     """Each person counts once, however much they log."""
     (lat, lon, rows), offsets = _positions(part), person_offsets(part.rows)
@@ -119,7 +132,7 @@ def _people_by_cell(part: Dataset, _: Progress) -> pd.Series:
         (lon + 180) * CELLS_A_DEGREE
     )
     cell, cells = pd.factorize(keys.astype(np.int64))
-    weights = part.rows["weight"].to_numpy() if part.kind == "places" else np.ones(offsets[-1])
+    weights = _weights(part, offsets)
     shares = weights / np.add.reduceat(weights, offsets[:-1]).repeat(np.diff(offsets))
     return pd.Series(np.bincount(cell[rows], shares, len(cells)), cells)
 

@@ -9,6 +9,8 @@ from .matrix import Matrix
 
 Singles = NDArray[np.float32]
 TINY = np.float32(1e-30)
+SHARPENING_ROUNDS = 5
+"""Where single cells have data enough, more rounds undo the blur of their pool."""
 
 
 @vector_kernel
@@ -44,11 +46,12 @@ def as_shares(matrix: Matrix, people: Singles, nodes: Singles) -> tuple[Singles,
     shapes = _shares((nodes.T if pool is None else pool @ nodes.T) ** 2, 0)
     mixes = _shares((people * np.linalg.norm(nodes, axis=1)) ** 2, 1)
     waypoints = shares.data * matrix.counts.astype(np.float32).repeat(np.diff(shares.indptr))
-    by_person, by_tower = _attribute(shares.indptr, shares.indices, waypoints, mixes, shapes)
-    mixes, towers = _shares(by_person, 1), _shares(by_tower, 0).T
-    laid = pooled(towers, pool)
+    for _ in range(1 if pool is None or matrix.is_pooled else SHARPENING_ROUNDS):
+        by_person, by_tower = _attribute(shares.indptr, shares.indices, waypoints, mixes, shapes)
+        mixes, shapes = _shares(by_person, 1), _shares(by_tower, 0)
+    laid = pooled(shapes.T, pool)
     overlap = shares @ (laid.T if pool is None else pool @ laid.T)
     scale = np.einsum("ij,ij->i", mixes, overlap) / (
         np.einsum("ij,ij->i", mixes @ (laid @ laid.T), mixes) + TINY
     )
-    return mixes * scale[:, None], towers
+    return mixes * scale[:, None], shapes.T

@@ -31,6 +31,8 @@ class Matrix:
     nodes: csr_array | None = field(repr=False)
     """The same for just the nodes in use, which are the columns of `fitted`."""
     pool_km: float
+    is_pooled: bool
+    """Whether people met too seldom at single towers or cells. GPS has a pool as fine as its grid anyway."""
     people: Ints
     """Each row's position in `Travel.people`."""
     counts: Ints
@@ -108,6 +110,7 @@ def waypoints_matrix(travel: Travel, params: MatrixParams | None = None, area: A
         pool=pool,
         nodes=nodes,
         pool_km=pool_km,
+        is_pooled=pool_km > (travel.grid.cell_km if travel.grid else 0),
         people=people,
         counts=counts[people],
         used=used,

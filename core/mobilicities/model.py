@@ -115,16 +115,11 @@ class MobilicityModel:
         return float((self.main < 0).mean())
 
     @property
-    def is_pooled(self) -> bool:
-        """Whether towers, or cells, had to be pooled for people to meet at them."""
-        return self.matrix.pool_km > (self.travel.grid.cell_km if self.travel.grid else 0)
-
-    @property
     def is_thin(self) -> bool:
         """Whether there is too little data to take these mobilicities on trust."""
         matrix = self.matrix
         few = len(matrix.people) < ENOUGH_PEOPLE * self.rank or np.median(matrix.counts) < ENOUGH_WAYPOINTS
-        return bool(few or self.is_pooled or self.unled_share > 0.5)
+        return bool(few or matrix.is_pooled or self.unled_share > 0.5)
 
     def absent(self, names: Sequence[Name]) -> list[Name]:
         """Those of the names that are not shown here."""

@@ -32,7 +32,7 @@ def test_the_command_and_python_give_the_same_numbers(tmp_path):
         read(*GPS.files), Settings(centres=CentreParams(trim=0.8, k_max=4, seed=3)), validate=True
     )
     expected = cohort.tables() | {
-        "comparisons": compare_groups(join_attributes(cohort.people, read_table(GPS.attributes)))
+        "comparisons": compare_groups(join_attributes(cohort.counted, read_table(GPS.attributes)))
     }
     for name in ("people", "centres", "scores", "stays", "validation", "comparisons"):
         numbers = expected[name].select_dtypes("number")

@@ -163,9 +163,9 @@ def test_weights_equal_repeated_rows_in_any_order():
 
 
 @pytest.mark.parametrize(
-    ("share", "keep", "set_aside"), [(0.05, False, True), (0.05, True, False), (0.2, False, False)]
+    ("share", "keep", "set_aside"), [(0.05, False, True), (0.05, True, False), (0.45, False, True)]
 )
-def test_only_rare_far_trips_are_set_aside(share, keep, set_aside):
+def test_other_regions_are_set_aside_whatever_their_share(share, keep, set_aside):
     home = two_clouds(20, 4)
     weights = [*home.weight * (1 - share), *[share / 40] * 40]
     space = activity_space(

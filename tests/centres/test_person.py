@@ -4,6 +4,7 @@ import shapely
 from scipy import stats
 
 from mobilens.core.centres import CentreParams, rhythm, stability, validation
+from mobilens.core.centres.home import home_of
 from mobilens.core.centres.occupation import (
     convex_hull,
     deviational_ellipse,
@@ -27,7 +28,7 @@ def fitted(dataset):
 def test_a_commuter_has_a_home_and_a_workplace():
     person, space = fitted(commuters("a"))
     assert space.k == 2
-    assert rhythm.roles(rhythm.weekly_profile(person, space.best)) == ["home", "work"]
+    assert rhythm.roles(person, space.best, home_of(person, space.params)) == ["home", "work"]
     assert space.best.apart_km[0, 1] == pytest.approx(15, abs=0.1)
     assert space.best.shares[1] == pytest.approx(5 * 8 / (7 * 22))
     assert stability.confidence(person, space) == "clear"

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from mobilens.core.centres import CentreParams, fit_cohort, rhythm
+from mobilens.core.centres import CentreParams, Settings, fit_cohort, rhythm
 from mobilens.core.centres.person import find_person
 from mobilens.core.centres.space import space_of
 from mobilens.core.data.geo import distance_km
@@ -52,7 +52,7 @@ def test_every_view_draws(shape):
     )
     person = find_person(dataset, "a", StayParams(), PlaceParams(), Filters())
     space = space_of(person.places, CentreParams())
-    fit, cohort = space.best, fit_cohort(dataset)
+    fit, cohort = space.best, fit_cohort(dataset, Settings(centres=CentreParams(count_thin=True)))
     periods, profile = (
         rhythm.over_time(person, fit, space.params, "weeks"),
         rhythm.weekly_profile(person, fit),
@@ -64,7 +64,7 @@ def test_every_view_draws(shape):
         score_charts.cover_curves(space.fits, space.k, 0.5, "time", "a"),
         score_charts.gap_chart(space, "a"),
         person_charts.near_and_far(person, space, fit),
-        person_charts.weekly_chart(person, profile, rhythm.roles(profile)),
+        person_charts.weekly_chart(person, profile, rhythm.roles(person, fit, None)),
         person_charts.periods_chart(person, periods),
         cohort_maps.centres_map(cohort),
         cohort_maps.cells_map(cohort, min_people=10),

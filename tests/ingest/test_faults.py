@@ -122,14 +122,47 @@ def test_a_dirty_file_equals_the_clean_one_with_counts_by_reason(write, seed):
         ([20, 48, 48, 48], [48, 48, 48]),
         ([48, 48, 48, 20], [48, 48, 48]),
         ([48, 48, 20, 20], [48, 48, 20, 20]),
-        ([48, 48.13, 48], [48, 48.13, 48]),
+        ([48, 48.13, 48.26, 48.39], [48, 48.13, 48.26, 48.39]),
+        ([48, 48.13, 48.13, 48], [48, 48]),
+        ([48, 48.03, 48], [48, 48.03, 48]),
     ],
-    ids=["spike", "first", "last", "lasting", "airliner"],
+    ids=["spike", "first", "last", "lasting", "airliner", "slow jump", "fast train"],
 )
 def test_jumps(lat, kept):
     table = fixes(range(len(lat)), np.array(lat, float))
     assert read(table).rows["lat"].tolist() == kept
     assert read(table, jump_speed_kmh=0).rows["lat"].tolist() == lat
+
+
+@pytest.mark.parametrize(
+    ("columns", "kept", "reason"),
+    [
+        ({"valid": ["true", "false", "true"]}, [0, 2], "marked invalid"),
+        ({"is_valid": [1, 1, 0]}, [0, 1], "marked invalid"),
+        (
+            {"manually-marked-outlier": ["", "true", ""], "algorithm-marked-outlier": ["true", "", ""]},
+            [2],
+            "marked as an outlier",
+        ),
+        (
+            {"visible": ["true", "true", "false"], "algorithm-marked-outlier": ["true", "", ""]},
+            [0, 1],
+            "marked not visible",
+        ),
+    ],
+)
+def test_marked_rows_are_dropped_and_counted(write, columns, kept, reason):
+    lat = np.array([48, 48.001, 48.002])
+    dataset = read(write("a.csv", fixes(range(3), lat).assign(**columns).to_csv(index=False)))
+    assert (dataset.rows["lat"].tolist(), dataset.report.dropped) == (
+        lat[kept].tolist(),
+        {reason: 3 - len(kept)},
+    )
+
+
+def test_accuracy_is_kept_where_only_one_file_states_it():
+    stated, bare = fixes([0], [48.0]).assign(accuracy=35), fixes([1], [48.0])
+    assert read(stated, bare).rows["accuracy"].tolist() == [35, 0]
 
 
 def test_the_accuracy_rule_is_adjustable():

@@ -77,7 +77,7 @@ LAYOUTS = {
     "feed/user_id=a/date=2024-01-05/part-0.csv": (
         "timestamp,latitude,longitude,horizontal_accuracy,ip\n"
         "1704448800000,48.85,2.35,12,192.0.2.1\n1704448860000,48.86,2.35,900,192.0.2.1",
-        FIX,
+        [*FIX, 12],
     ),
 }
 
@@ -187,8 +187,8 @@ def test_composite_keys_shared_sites_and_blank_positions(write, names, values):
     towers = write("cells.csv", "\n".join(["mcc,net,area,cell,lon,lat", *rows]))
     events = [f"a,2024-01-05T1{cell}:00:00Z,{values[:-1]}{cell}" for cell in (5, 6, 7)]
     dataset = read(write("log.csv", "\n".join([f"user,time,{names}", *events])), towers=towers)
-    assert dataset.towers["lat"].tolist() == [48.1, 48.85]
-    assert dataset.rows["tower"].cat.codes.tolist() == [1, 1] and dataset.report.rows_read == 3
+    assert dataset.towers["lat"].tolist() == [48.85]
+    assert dataset.rows["tower"].cat.codes.tolist() == [0, 0] and dataset.report.rows_read == 3
 
 
 def test_a_cell_id_that_repeats_between_areas_is_not_guessed(write):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -66,6 +67,6 @@ def test_no_waypoint_is_an_error_that_writes_nothing(files, tmp_path, capsys):
 
 def test_hangzhou_needs_only_its_time_zone(shared, tmp_path, capsys):
     run(tmp_path, shared / "towers" / "hangzhou_movr.csv", "--timezone", "Asia/Shanghai")
-    assert "Too little data for rank 8" in capsys.readouterr().err
+    assert re.search(r"sure of rank 8: 79 people.*pooled 2 km.*Stability is 0\.\d\d", capsys.readouterr().err)
     sums = pd.read_csv(tmp_path / "mobilicities.csv").groupby("mobilicity")["weight"].sum()
     np.testing.assert_allclose(sums, np.ones(8))

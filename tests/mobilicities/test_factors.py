@@ -29,7 +29,7 @@ def test_the_matrix_is_the_papers_formula(travel, period):
     )
     counts = kept.groupby(["person", "tower"]).size().unstack(fill_value=0)
     expected = counts.div(counts.sum(axis=1), axis=0).reindex(columns=travel.towers["tower"], fill_value=0)
-    matrix = waypoints_matrix(travel, MatrixParams(period=period))
+    matrix = waypoints_matrix(travel, MatrixParams(period=period, weighting="paper"))
     np.testing.assert_allclose(matrix.shares.toarray(), expected, atol=1e-6)
     assert travel.people["person"].iloc[matrix.people].tolist() == expected.index.tolist()
 
@@ -63,7 +63,8 @@ def test_cells_hold_their_towers_and_do_not_overlap(travel):
     assert len(voronoi_cells(travel.towers.iloc[[0, 0]])) == 2
 
 
-def test_the_factors_are_scaled_and_their_error_is_true(model):
+def test_the_factors_are_scaled_and_their_error_is_true(dataset):
+    model = MobilicitiesStudy(matrix_params=MatrixParams(weighting="paper")).atlas(dataset)
     whole, found = model.matrix.shares.toarray(), model.factors
     np.testing.assert_allclose(found.weights.sum(axis=1), 1)
     error = np.linalg.norm(whole - found.memberships @ found.weights) / np.linalg.norm(whole)
@@ -76,7 +77,7 @@ def test_the_error_is_within_a_thousandth_of_scikit_learns(model, monkeypatch, r
     if sampled:
         monkeypatch.setattr(factors, "SAMPLE_A_RANK", 0)
         monkeypatch.setattr(factors, "LEAST_SAMPLE", 700)
-    shares = model.matrix.shares.astype(float)
+    shares = model.matrix.fitted.astype(float)
     theirs = NMF(rank, random_state=0, max_iter=500).fit(shares).reconstruction_err_ / np.linalg.norm(
         shares.data
     )
@@ -84,7 +85,7 @@ def test_the_error_is_within_a_thousandth_of_scikit_learns(model, monkeypatch, r
 
 
 def test_svd_matches_the_dense_one(model):
-    exact = np.linalg.svd(model.matrix.shares.toarray(), full_matrices=False)[2][:8]
+    exact = np.linalg.svd(model.matrix.fitted.toarray(), full_matrices=False)[2][:8]
     assert np.abs((singular_vectors(model.matrix, FactorParams()) * exact).sum(axis=1)).min() > 0.99
 
 
@@ -98,17 +99,20 @@ def test_the_survey_suggests_the_planted_rank(corridors):
 
 
 def test_noise_is_not_stable(model):
-    shares = model.matrix.shares
+    shares = model.matrix.fitted
     shuffled = np.random.default_rng(0).integers(shares.shape[1], size=shares.nnz, dtype=np.int32)
     noise = csr_array((shares.data.copy(), shuffled, shares.indptr.copy()), shares.shape)
-    assert stability_of(replace(model.matrix, shares=noise), 8, 0) < 0.5 < 0.9 < stability(model.matrix, 8, 0)
+    assert (
+        stability_of(replace(model.matrix, fitted=noise), 8, 0) < 0.5 < 0.9 < stability_of(model.matrix, 8, 0)
+    )
 
 
 def test_thin_logs_are_warned_of_or_refused(city, dataset, model):
     few = dataset_of(city, simulate_log(city, 5, 7))
-    assert "5 people have waypoints" in MobilicitiesStudy().atlas(few, rank=2).sparse_warning
-    assert not model.sparse_warning
+    assert MobilicitiesStudy().atlas(few, rank=2).is_thin and not model.is_thin
     with pytest.raises(MobilensError, match="The highest is 5"):
         MobilicitiesStudy().atlas(few)
     with pytest.raises(MobilensError, match="No within-trip event"):
         MobilicitiesStudy(trip_params=TripParams(first_date="2030-01-01")).atlas(dataset)
+    with pytest.raises(MobilensError, match="No waypoint is left in the period “weekends”"):
+        MobilicitiesStudy().atlas(dataset_of(city, simulate_log(city, 5, 2)), period="weekends")

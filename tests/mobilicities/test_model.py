@@ -9,10 +9,12 @@ import shapely
 
 from mobilens.core.data.layers import ContextLayer
 from mobilens.core.mobilicities import context, profiles, trips
-from mobilens.core.mobilicities.comparison import lineage, matched
+from mobilens.core.mobilicities.comparison import in_one_view, lineage, matched
 from mobilens.core.mobilicities.exports import export_tables
 from mobilens.core.mobilicities.matching import Name, cosines, footprint, match_names
 from mobilens.core.mobilicities.params import FactorParams, MatrixParams, TripParams
+from mobilens.core.views.colours import category
+from mobilens.core.views.mobilicities.ranks import periods_chart
 from mobilens.core.workshop.project import current_survey
 
 
@@ -34,8 +36,8 @@ def test_colours_follow_the_match(study, dataset):
         assert len(set(other.colours)) == other.rank
         close = matched(first, other).query("cosine > 0.9")
         assert len(close) >= 3
-        assert [first.colours[each - 1] for each in close["first"]] == [
-            other.colours[each - 1] for each in close["second"]
+        assert [first.colours[each - 1] for each in close["mobilicity"]] == [
+            other.colours[into[0] - 1] for into in close["into"]
         ]
     assert sorted(study.atlas(dataset, rank=24).colours) == list(range(24))
 
@@ -46,8 +48,9 @@ def test_names_follow_close_matches_only_and_are_never_lost(project, study, data
         study.set_name(first, each, f"N{each}", f"note {each}")
     for rank in (3, 12):
         other = study.atlas(dataset, rank=rank)
-        for row, (name, _) in other.names.items():
-            assert cosines(other.weights, first.weights)[row, int(name.name[1])] >= 0.9
+        for row, match in other.names.items():
+            assert cosines(other.weights, first.weights)[row, int(match.name.name[1])] >= 0.9
+            assert other.labels[row] == f"{row + 1} · {match.name.name} (inherited)"
         assert len(other.names) + len(other.absent(project.document.names)) == 8
     assert len(study.atlas(dataset, rank=3).absent(project.document.names)) >= 5
     study.trip_params = TripParams(first_date="2024-07-30")
@@ -59,12 +62,61 @@ def test_names_follow_close_matches_only_and_are_never_lost(project, study, data
     ]
 
 
-def test_neither_half_of_a_split_nor_other_towers_take_a_name():
-    towers = pd.Index(list("abcd"))
-    name = Name(id="1", name="Whole", rank=1, period="all", footprint=footprint(towers, np.ones(4)))
-    assert match_names(towers, np.array([[1.0, 1, 0, 0], [0, 0, 1, 1]]), [name]) == {}
-    assert match_names(pd.Index(list("abxy")), np.array([[1.0, 1, 0, 0]]), [name]) == {}
-    assert list(match_names(towers[::-1], np.array([[1.0, 0, 0, 0], [1, 1, 1, 0.9]]), [name])) == [1]
+def test_typing_over_an_inherited_name_leaves_the_original(study, dataset):
+    first = study.atlas(dataset)
+    fates = matched(first, study.atlas(dataset, rank=9)).query("fate == 'same'")
+    own, heir = fates["mobilicity"].iloc[0] - 1, fates["into"].iloc[0][0] - 1
+    study.set_name(first, own, "Metro", "the note")
+    for typed in ("", "Metro, east"):
+        study.set_name(study.atlas(dataset, rank=9), heir, typed)
+        assert study.atlas(dataset, rank=9).name(heir) == typed
+        assert study.atlas(dataset).labels[own] == f"{own + 1} · Metro"
+    assert study.atlas(dataset, rank=9).labels[heir] == f"{heir + 1} · Metro, east"
+
+
+def with_weights(model, *spans):
+    """A fit whose mobilicities are even over runs of ten towers."""
+    weights = np.zeros((len(spans), len(model.towers)))
+    for row, (first, end) in zip(weights, spans, strict=True):
+        row[10 * first : 10 * end] = 0.1 / (end - first)
+    rank = FactorParams(rank=len(spans))
+    factors = replace(model.factors, params=rank, weights=weights, memberships=np.eye(len(spans)))
+    return replace(model, factors=factors, colours=list(range(len(spans))))
+
+
+def test_the_matcher_says_same_splits_merges_changes_and_none(model):
+    first = with_weights(model, (0, 2), (2, 4), (4, 5), (5, 6), (6, 9), (20, 21))
+    second = with_weights(model, (30, 31), (7, 10), (4, 6), (3, 4), (2, 3), (0, 2))
+    fates = matched(first, second)
+    assert fates["fate"].tolist() == ["same", "splits", "merges", "merges", "changes", "none"]
+    assert [set(into) for into in fates["into"]] == [{6}, {4, 5}, {3}, {3}, {2}, set()]
+    assert "→" not in periods_chart(first, second).tables["pairs"]["words"].iloc[-1]
+
+
+def test_unrelated_mobilicities_never_share_a_colour_in_one_view(model):
+    first = with_weights(model, *((each, each + 1) for each in range(24)))
+    second = with_weights(model, *((each, each + 1) for each in range(22, 46)))
+    left, right = (category(each.colours).tolist() for each in in_one_view(first, second))
+    assert right[:2] == left[22:] and len({*left, *right}) == 46
+
+
+def test_everyone_is_everyone(model):
+    unled = replace(model.factors, memberships=model.factors.memberships * (model.main == 0)[:, None])
+    hourly = profiles.time_profiles(replace(model, factors=unled))[0].query("mobilicity == 0")
+    hours = model.travel.waypoints["time"][model.matrix.used].dt.tz_convert(model.travel.timezone).dt.hour
+    assert hourly["waypoints"].tolist() == np.bincount(hours, minlength=24).tolist()
+
+
+def test_neither_half_of_a_split_nor_other_towers_take_a_name(model):
+    def matrix_at(ids):
+        return replace(model.matrix, towers=pd.DataFrame({"tower": list(ids)}))
+
+    name = Name(
+        id="1", name="Whole", rank=1, period="all", footprint=footprint(pd.Index([*"abcd"]), np.ones(4))
+    )
+    assert match_names(matrix_at("abcd"), np.array([[1.0, 1, 0, 0], [0, 0, 1, 1]]), [name]) == {}
+    assert match_names(matrix_at("abxy"), np.array([[1.0, 1, 0, 0]]), [name]) == {}
+    assert list(match_names(matrix_at("dcba"), np.array([[1.0, 0, 0, 0], [1, 1, 1, 0.9]]), [name])) == [1]
 
 
 def test_the_metro_shows_in_the_associations(model, layers, planted):
@@ -100,7 +152,8 @@ def test_santiagos_real_layers_label_towers(shared, model):
         assert (context.towers_near(model.towers, features) == (metres < 250))[clear].all()
     zones = ContextLayer("Comunas", read_layer(shared / "santiago" / "comunas_income.geojson"))
     means = context.zone_profiles(model, zones, context.number_columns(zones.features)[0])["mean"]
-    assert model.whereabouts[means.idxmax()] == "North-east"
+    richest = replace(model, zones=zones).whereabouts[means.idxmax()]
+    assert "las condes" in richest.lower() or "vitacura" in richest.lower()
 
 
 def test_zone_profiles_are_weighted_by_the_towers(model):
@@ -123,7 +176,7 @@ def test_relevance_runs_from_weight_to_distinctiveness(model):
 
 
 def test_hours_show_the_planted_peaks(model, planted):
-    hourly, weekly = profiles.time_profiles(model)
+    hourly, weekly = (table[table["mobilicity"] > 0] for table in profiles.time_profiles(model))
     morning = hourly[hourly["hour"] < 11]
     mean = (morning["hour"] * morning["share"]).groupby(morning["mobilicity"]).sum() / morning.groupby(
         "mobilicity"

@@ -8,7 +8,7 @@ import shapely
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.data.geo import KM_PER_DEGREE
 from mobilens.core.errors import MobilensError
-from mobilens.core.mobilicities.params import TripParams
+from mobilens.core.mobilicities.params import MobilicitySettings, TripParams
 from mobilens.core.mobilicities.person_day import segment_person_day
 from mobilens.core.mobilicities.segments import simplify
 from mobilens.core.mobilicities.trips import detect_trips
@@ -43,7 +43,7 @@ COMMUTE = [0, 0, 0, 4, 8, 12, 12, 12, 6, 0, 0]
 def test_a_commute_and_its_four_classes(west):
     dataset = road(COMMUTE, west=west)
     assert trips(dataset) == [("0", "12", 12, 2), ("12", "0", 12, 1)]
-    day = segment_person_day(dataset, "a", "2024-05-06", TripParams())
+    day = segment_person_day(dataset, "a", "2024-05-06", MobilicitySettings())
     rest, start, within, end = "stationary", "trip start", "within-trip", "trip end"
     assert day.events["kind"].tolist() == [
         rest,
@@ -76,6 +76,22 @@ def test_a_commute_and_its_four_classes(west):
 )
 def test_a_resting_phone_makes_no_trip(dataset):
     assert trips(dataset) == []
+
+
+@pytest.mark.parametrize("away", [3, 6, 20])
+def test_a_bounce_to_a_far_tower_is_no_trip(away):
+    dataset = road([5] * 30 + [8] * away + [5] * 30, minutes=2)
+    assert (len(trips(dataset)), len(trips(dataset, ignore="hops"))) == (0, 2)
+
+
+def test_a_short_errand_with_a_way_there_or_the_time_for_it_is_two_trips():
+    assert len(trips(road([5] * 9 + [6.5, 8, 9.5, 9.5, 8, 6.5] + [5] * 9, minutes=2))) == 2
+    assert len(trips(road([5, 5, 5, 9, 9, 5, 5, 5]))) == 2
+
+
+def test_as_published_every_hop_adds_distance():
+    dataset, published = road([5, 5, 5, 11, 5, 5]), TripParams().as_published()
+    assert detect_trips(dataset, published).trips["distance_km"].tolist() == pytest.approx([6, 6], abs=0.01)
 
 
 def test_a_move_in_silence_is_counted_but_is_no_trip():

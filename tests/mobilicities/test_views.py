@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.trip_accuracy import dataset_of
+from mobilens.core.data.area import Area
 from mobilens.core.mobilicities import context
 from mobilens.core.mobilicities.factors import singular_vectors
 from mobilens.core.mobilicities.profiles import time_profiles
@@ -84,10 +85,8 @@ def test_the_frame_is_the_same_at_every_rank(study, dataset, rank):
     assert panels.small_multiples(model).tables["dots"]["label"].nunique() == rank
 
 
-def test_a_few_long_journeys_do_not_shrink_the_map(travel):
-    far = travel.towers["lat"].rank() > 0.97 * len(travel.towers)
-    moved = replace(travel, towers=travel.towers.assign(lat=travel.towers["lat"] + 9 * far))
-    assert frame(moved)[3] < frame(travel)[3]
+def test_the_frame_keeps_to_the_study_area(travel):
     half = travel.towers["lat"].rank() > 0.5 * len(travel.towers)
     two_cities = replace(travel, towers=travel.towers.assign(lat=travel.towers["lat"] + 9 * half))
     assert frame(two_cities)[3] > frame(travel)[3] + 8
+    assert frame(two_cities.within(Area(circle=(-33.5, -70.6, 50))))[3] < frame(travel)[3]

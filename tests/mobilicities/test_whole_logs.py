@@ -11,10 +11,11 @@ from mobilens.core.data.dataset import Dataset
 from mobilens.core.data.geo import distance_km
 from mobilens.core.errors import MobilensError
 from mobilens.core.mobilicities import activity, trips
+from mobilens.core.mobilicities.exports import export_tables
 from mobilens.core.mobilicities.factors import factorise
 from mobilens.core.mobilicities.grid import as_events
 from mobilens.core.mobilicities.matrix import waypoints_matrix
-from mobilens.core.mobilicities.params import GridParams, TripParams
+from mobilens.core.mobilicities.params import GridParams, MatrixParams, MobilicitySettings, TripParams
 from mobilens.core.mobilicities.person_day import days_of, segment_person_day
 from mobilens.core.mobilicities.travel import merge_travel
 from mobilens.core.mobilicities.trips import detect_trips
@@ -72,13 +73,27 @@ def test_threads_and_batches_change_nothing(dataset, travel, model, monkeypatch)
 def test_one_day_agrees_with_the_whole_run(dataset, travel):
     person = dataset.people[7]
     days = [
-        segment_person_day(dataset, person, date, travel.params)
-        for date in days_of(dataset.person(person), travel.params)
+        segment_person_day(dataset, person, date, MobilicitySettings())
+        for date in days_of(dataset.person(person), MobilicitySettings())
     ]
     events = pd.concat(day.events for day in days)
     assert sum(day.trips for day in days) == (travel.trips["person"] == person).sum() > 0
     waypoints = travel.waypoints[travel.waypoints["person"] == person]
     assert events.loc[events["kind"] == "within-trip", "time"].tolist() == waypoints["time"].tolist()
+
+
+def test_one_day_offers_only_the_days_in_force(dataset):
+    every = list(days_of(log := dataset.person(dataset.people[7]), MobilicitySettings()))
+    chosen = MobilicitySettings(trips=TripParams(first_date=every[7])).at(period="weekends")
+    expected = [day for day in every[7:] if pd.Timestamp(day).day_of_week >= 5]
+    assert list(days_of(log, chosen)) == expected != []
+
+
+def test_the_period_applies_to_trips(study, dataset, travel):
+    study.matrix_params = MatrixParams(period="weekends")
+    weekend = travel.trips["start"].dt.tz_convert(travel.timezone).dt.day_of_week >= 5
+    for found in (study.trips(dataset).trips, export_tables(study.atlas(dataset))["trips"]):
+        pd.testing.assert_frame_equal(found, travel.trips[weekend].reset_index(drop=True))
 
 
 def test_every_event_and_person_is_accounted_for(dataset):

@@ -31,9 +31,9 @@ def test_the_samples_are_small_and_labelled_as_simulated():
 def test_the_files_are_what_the_generator_makes(city):
     towers = pd.read_csv(SAMPLES["towers"].towers)
     np.testing.assert_allclose(towers[["lat", "lon"]], city.towers[["lat", "lon"]], atol=2e-5, rtol=0)
-    made, stored = simulate_log(city).events, pd.read_parquet(SAMPLES["towers"].files[0])
+    made, stored = simulate_log(city, faults=True).events, pd.read_parquet(SAMPLES["towers"].files[0])
     assert (made["tower"].to_numpy() == stored["tower"].to_numpy()).mean() > 0.999
-    made, stored = simulate_gps(city).fixes, pd.read_parquet(SAMPLES["gps"].files[0])
+    made, stored = simulate_gps(city, faults=True).fixes, pd.read_parquet(SAMPLES["gps"].files[0])
     np.testing.assert_allclose(made["lat"], stored["lat"], atol=2e-5, rtol=0)
 
 

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 
+from mobilens.core import fit_cohort
 from mobilens.core.data.geo import distance_km, to_plane
 from mobilens.core.ingest import read
 from mobilens.core.stays import StayParams, find_stays
 from mobilens.core.stays.median import SORTED_UP_TO, add_value
+from mobilens.core.stays.records import hours
 from tests.tables import ORIGIN, dataset_of
 
 
@@ -36,7 +38,48 @@ def test_counts_match_infostop_without_the_silence_rule(shared):
     ],
 )
 def test_worked_cases(minutes, east_m, params, expected):
-    assert stays_of(minutes, east_m, **params) == expected
+    assert stays_of(minutes, east_m, phone_rules=False, **params) == expected
+
+
+@pytest.mark.parametrize(
+    ("minutes", "east_m", "expected"),
+    [
+        ([0, 600, 601], [0, 540, 640], [590]),  # 540 m at 0.9 m/s is ten minutes
+        ([0, 600, 601], [0, 4000, 4500], [560]),  # too far to have walked
+        ([0, 600, 601], [0, 6000, 6500], []),
+        ([0, 1500, 1501], [0, 540, 640], []),
+        ([0, 25, 26], [0, 1000, 1100], []),  # a tunnel
+        ([0, 4, 8, 12, 16], [0, 0, 3000, 0, 0], [16]),  # one stray
+        ([0, 8, 9, 10, 11, 19], [0, 0, 200, 250, 0, 0], [19]),  # out for two minutes
+        ([0, 8, 9, 11, 13, 14, 22], [0, 0, 200, 400, 200, 0, 0], []),  # out for four
+        ([0, 5, 10, 12, 300, 305], [0, 0, 0, 9000, 0, 0], [10]),  # silent somewhere else
+        ([0, 15, 30, 45], [0, 70, -60, 50], [45]),  # a sparse, noisy logger
+    ],
+)
+def test_worked_cases_for_phones(minutes, east_m, expected):
+    assert stays_of(minutes, east_m) == pytest.approx(expected)
+
+
+def test_a_fix_belongs_within_its_stated_accuracy():
+    east, north = np.random.default_rng(0).normal(0, 0.05, (2, 480))
+    fixes = dataset_of("fixes", time=np.arange(480) / 60, east_km=east, north_km=north, accuracy=70.0).rows
+    stated, bare = (find_stays(rows, StayParams()) for rows in (fixes, fixes.drop(columns="accuracy")))
+    assert hours(stated).sum() > 7.7 and hours(bare).sum() < 2
+
+
+def test_observed_and_inferred_hours_are_told_apart():
+    fixes = dataset_of("fixes", time=[0, 0.5, 1, 4, 10, 10.02], east_km=[0, 0, 0, 0, 0.54, 0.6])
+    (stay,) = fit_cohort(fixes).stays.itertuples()
+    assert (stay.observed_hours, stay.inferred_hours) == pytest.approx((1, 3 + 6 - 1 / 6), abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_stays_never_overlap_or_outlast_the_log(seed):
+    fixes = wandering(seed).assign(accuracy=np.random.default_rng(seed).choice([0.0, 10, 80], 1500))
+    stays = find_stays(fixes, StayParams())
+    edges = stays[["start", "end"]].to_numpy().ravel()
+    assert len(stays) > 10 and (edges[1:] >= edges[:-1]).all() and edges[-1] <= fixes["time"].max()
+    assert stays["inferred"].between(0, 1).all()
 
 
 def slow_stays(fixes):
@@ -55,15 +98,19 @@ def slow_stays(fixes):
     ]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_equals_a_slow_exact_version(seed):
+def wandering(seed):
     random = np.random.default_rng(seed)
     path = np.cumsum(random.normal(0, 0.15, (2, 1500)) * (random.random(1500) < 0.03), axis=1)
     east, north = path + random.normal(0, 0.009, path.shape)
-    hours = np.cumsum(random.choice([1, 2, 17, 2000], 1500, p=[0.6, 0.36, 0.035, 0.005])) / 60
-    fixes = dataset_of("fixes", time=hours, east_km=east, north_km=north).rows
+    times = np.cumsum(random.choice([1, 2, 17, 2000], 1500, p=[0.6, 0.36, 0.035, 0.005])) / 60
+    return dataset_of("fixes", time=times, east_km=east, north_km=north).rows
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_equals_a_slow_exact_version(seed):
+    fixes = wandering(seed)
     first, lat, lon = map(list, zip(*slow_stays(fixes), strict=True))
-    stays = find_stays(fixes, StayParams())
+    stays = find_stays(fixes, StayParams(phone_rules=False))
     assert stays["start"].tolist() == fixes["time"][first].tolist()
     np.testing.assert_allclose(stays[["lat", "lon"]].T, [lat, lon], atol=1e-8, rtol=0)
 

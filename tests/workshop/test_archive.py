@@ -75,7 +75,7 @@ def test_it_holds_only_open_formats_a_small_document_and_nothing_deleted(project
         assert {Path(name).suffix for name in opened.namelist()} == {".txt", ".json", ".parquet"}
         assert len(set(opened.namelist())) == len(opened.namelist())
         text = opened.read("project.json").decode()
-    assert json.loads(text)["format"] == 2
+    assert json.loads(text)["format"] == 3
     assert len(text) < 30_000 and "regretted" not in text and "POLYGON" not in text
 
 
@@ -192,7 +192,7 @@ def test_a_format_1_fit_that_is_not_of_its_trips_is_made_again(tmp_path):
 @pytest.mark.parametrize(
     ("old", "where", "unknown"),
     [
-        (False, "", {"format": 3}),
+        (False, "", {"format": 4}),
         (False, "", {"votes": []}),
         (False, "document", {"votes": []}),
         (False, "document centres stays", {"votes": 1}),
@@ -208,7 +208,7 @@ def test_a_newer_file_is_called_newer(saved, tmp_path, old, where, unknown):
             contents = contents[int(step) if step.isdigit() else step]
         contents.update(unknown)
 
-    with pytest.raises(MobilensError, match=r"newer Mobilens.*(format 3|'votes')"):
+    with pytest.raises(MobilensError, match=r"newer Mobilens.*(format 4|'votes')"):
         open_project(
             edited(HERE / "format_1.mobilens" if old else saved, tmp_path / "newer.mobilens", extend)
         )

@@ -85,7 +85,7 @@ def test_a_log_too_thin_to_factorise_still_makes_a_report_that_says_so():
         {"person": "a", "time": 1.7e9 + 3600 * np.arange(3), "tower": "t", "lat": 50.1, "lon": 8.1}
     )
     made = slides_of(Project(dataset=read(log, kind="events")))
-    assert [slide.figure.alt for slide in made] == ["Too few people to show"] * 2
+    assert [slide.figure.alt for slide in made] == ["Too few people to show"]
 
 
 def test_default_scenes_of_older_settings_say_so(project):

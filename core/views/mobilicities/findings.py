@@ -33,7 +33,7 @@ def stability_note(model: MobilicityModel, stability: float) -> str:
     matrix = model.matrix
     typical = counted(int(np.median(matrix.counts)), "waypoint")
     thin = f"{people_counted(len(matrix.people))}, typically with {typical}"
-    pooled = f", so {model.travel.unit}s are pooled {matrix.pool_km:g} km apart" * model.is_pooled
+    pooled = f", so {model.travel.unit}s are pooled {matrix.pool_km:g} km apart" * matrix.is_pooled
     doubt = f"Too little data to be sure of rank {model.rank}: " * is_doubtful(model, stability)
     agreement = (
         f"Stability is {stability:.2f}; from {STABLE} it is stable."
