@@ -133,7 +133,7 @@ def test_cohort_and_person_do_not_steer_each_other(visit):
     table = visit.click("Find people", "tab").page.get_by_test_id("stDataFrame").first
     table.click(position={"x": 30, "y": 50})
     assert visit.settle() and person() != second
-    assert "of 60 people have" in visit.go("Cohort").finding
+    assert "of 54 people with enough data have" in visit.go("Cohort").finding
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the browser is a shell script")

@@ -22,10 +22,10 @@ def test_who_has_more_than_one_centre_how_sure_and_what_does_one_look_like(visit
     people = pd.read_csv(tmp_path / "people.csv", dtype={"person": str}, index_col="person")
 
     visit.open().upload(geolife).page.get_by_text("Compare everyone's centres").click()
-    visit.page.get_by_text("People by number of centres").wait_for()
-    assert visit.settle().finding.startswith(
-        f"{(people['k'] > 1).sum()} of 10 people have more than one centre"
-    )
+    visit.page.get_by_text("by number of centres").wait_for()
+    counted = people[people["confidence"] != "too little data"]
+    expected = f"{(counted['k'] > 1).sum()} of {len(counted)} people with enough data"
+    assert visit.settle().finding.startswith(expected)
     assert f"is clear for {(people['confidence'] == 'clear').sum()}" in visit.text
     assert visit.map_is_drawn()
 
@@ -125,3 +125,16 @@ def test_a_dot_in_a_chart_opens_its_person(visit):
     dot.click(force=True)
     visit.page.get_by_text("Grow the circles").wait_for()
     assert visit.page.get_by_role("combobox", name="Person").input_value() == person
+
+
+def test_regions_open_and_the_study_area_is_one_click_or_a_choice_of_zones(visit):
+    visit.open("cohort").click("Open the simulated sample")
+    assert "Only the 50 km round Santiago" in visit.text and "Only" not in visit.click("Take everything").text
+    visit.click_text("Study area").select("Keep to", "Districts").select("Zones", "Alto Boldo")
+    assert "Only Alto Boldo." in visit.text and "Only Alto Boldo." in visit.go("Trips").text
+    visit.click("Take everything").go("Person").select("Person", "G04")
+    cards = visit.page.locator(".centres")
+    assert "likely home" in cards.inner_text() and cards.bounding_box()["y"] < 300
+    visit.page.get_by_role("combobox", name="Region").click()
+    visit.page.get_by_role("option").last.click()
+    assert "elsewhere: Santiago" in visit.settle().text and "home" not in cards.inner_text()

@@ -17,19 +17,19 @@ def test_settle_on_a_rank_name_the_mobilicities_and_find_the_metro(visit):
     assert visit.map_is_drawn()
 
     visit.click("Networks", "tab")
-    metro = re.search(r"Metro stations: “(\d) · Across the centre” depends on these most", visit.text)[1]
+    metro = re.search(r"Metro stations: “(\d) · [^”]+” runs closest to these", visit.text)[1]
     visit.click("Names", "tab")
     visit.fill(f"Name for {metro}", "The *metro* <city>").fill("Name for 8", "Old town").fill(
         "Note on 8", "Buses"
     )
     visit.click("Networks", "tab")
-    assert f"Metro stations: “{metro} · The *metro* <city>” depends" in visit.text
+    assert f"Metro stations: “{metro} · The *metro* <city>” runs" in visit.text
     assert "8 · Old town" in legend(visit)
 
     visit.page.get_by_role("slider").first.press("Home")
     visit.page.get_by_text("in 1 mobilicity").wait_for()
     visit.settle()
-    assert re.search(r"Kept, with no close match here:.*The \*metro\* <city> \(named at rank 8\)", visit.text)
+    assert re.search(r"Kept, and not shown here:.*The \*metro\* <city> \(named at rank 8\)", visit.text)
     visit.slide("Rank", 7).open("mobilicities")
     assert f"{metro} · The *metro* <city>" in legend(visit)
 
@@ -64,17 +64,12 @@ def test_detection_settings_are_tried_on_one_day_before_everyone(visit):
     assert visit.click_text("One day").click("Apply to everyone").click_text("Everyone").finding != everyone
 
 
-def test_a_thin_real_log_reaches_a_map_with_a_warning_and_a_way_on(visit, shared):
-    visit.open().upload(shared / "towers" / "hangzhou_movr.csv").go("Mobilicities")
-    assert "Too little data for rank 8" in visit.text
-    assert visit.map_is_drawn()
-    before = visit.finding
-    assert visit.click("Leave out the").click_text("Filters and settings").finding != before
-    assert visit.page.get_by_role("spinbutton", name="Fewest waypoints").input_value() == "10"
-
-
-def test_a_real_log_goes_from_upload_to_a_map_with_no_option(visit, shared):
+def test_a_thin_real_log_reaches_a_map_with_its_stability_and_a_way_on(visit, shared):
     assert "tower events of 100 people" in visit.open().upload(shared / "towers/hangzhou_movr.csv").finding
-    assert "8 mobilicities" in visit.go("Mobilicities").finding
-    assert "Too little data for rank 8" in visit.text
-    assert visit.map_is_drawn()
+    assert "79 people travel in 8 mobilicities" in visit.go("Mobilicities").finding
+    assert re.search(r"sure of rank 8.*Stability is 0\.\d\d", visit.text) and visit.map_is_drawn()
+    assert "Most people fit none" in visit.click_text("As published").text
+    assert "Method as published" in visit.text and "fit none" not in visit.click("Balance the rows").text
+    visit.click("Find a steadier rank").page.get_by_text(
+        re.compile("No rank is stable|survey suggests")
+    ).wait_for()

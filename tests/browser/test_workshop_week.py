@@ -66,7 +66,7 @@ def test_two_visitors_at_once_share_nothing(browser, server, visit):
     other = Visit(browser, server).open("mobilicities")
     for visitor in (visit.open("cohort"), other):
         visitor.page.get_by_role("button", name="Open the simulated sample").click()
-    visit.page.get_by_text("of 60 people have").wait_for()
+    visit.page.get_by_text("of 54 people with enough data have").wait_for()
     other.page.get_by_text("8 mobilicities").first.wait_for()
     other.settle().pin("Mine alone")
     assert "No scenes" in visit.open("workshop").finding
