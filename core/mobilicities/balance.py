@@ -27,7 +27,7 @@ def passes(travel: Travel) -> NDArray[np.bool_]:
 
 
 def waypoint_weights(travel: Travel) -> NDArray[np.float32]:
-    """Near a trip's ends about half the events on the way look like rest, so the others count twice."""
+    """Near a trip's ends most events on the way look like rest, so the others count twice."""
     sites = (EARTH_KM * unit_vectors(travel.towers["lat"], travel.towers["lon"])).astype(np.float32).T
     tower, sizes = codes(travel.waypoints["tower"]), travel.trips["waypoints"].to_numpy()
     near = np.zeros(len(tower), bool)
