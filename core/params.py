@@ -80,6 +80,9 @@ class Params:
     def as_published(self, published: bool = True) -> Self:
         return replace(self, **self.departures(published=published))
 
+    def departing_as(self, other: Self) -> Self:
+        return replace(self, **{name: getattr(other, name) for name in self.departures(published=True)})
+
     def changes(self, but: tuple[str, ...] = ()) -> list[str]:
         """The settings that are not at their defaults, in words."""
         specs = {name: spec for name, spec in self.specs().items() if name not in but}
@@ -98,12 +101,27 @@ class Groups:
         """With every departure from the paper turned off, or with all of them on again."""
         return replace(self, **{name: group.as_published(published) for name, group in vars(self).items()})
 
+    def departing_as(self, other: Self) -> Self:
+        """With the other's values of the settings in which Mobilens departs from the paper."""
+        return replace(
+            self, **{name: group.departing_as(getattr(other, name)) for name, group in vars(self).items()}
+        )
+
+    def _method_departures(self) -> list[tuple[str, bool]]:
+        """Each one's name, and whether it is off. The study area is a choice of data, and is told apart."""
+        return [
+            (name, getattr(group, name) == value)
+            for group in vars(self).values()
+            for name, value in group.departures(published=True).items()
+            if name != "study_area"
+        ]
+
     @property
     def is_published(self) -> bool:
-        return self == self.as_published()
+        return all(off for _, off in self._method_departures())
 
     def changes(self, but: tuple[str, ...] = ()) -> list[str]:
         """What is not at its default, in words. The paper's values together are `as published`."""
-        told = self.as_published(False) if self.is_published else self
-        changed = [each for group in vars(told).values() for each in group.changes(but)]
+        but += tuple(name for name, _ in self._method_departures()) * self.is_published
+        changed = [each for group in vars(self).values() for each in group.changes(but)]
         return ["as published"] * self.is_published + changed

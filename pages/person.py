@@ -57,16 +57,16 @@ home = None if space.region else home_of(near, settings.centres)
 centres = person_head.named_centres(centre_columns(near, fit, home), document.zones)
 area = scope.study_area(dataset, settings.filters.area)
 
-text.finding(person_finding(space, fit, person.measure))
+text.finding(person_finding(space, fit, person))
 notes = [
     f"k = {fit.k} is chosen by hand; the method's k* is {space.k}." if choice else "",
     f"Too little data to trust k*: {near.shortfall}." if near.shortfall else "",
     f"{counted(len(space.cloud), 'place')}, weighed "
     f"{'as in the file' if dataset.kind == 'places' else f'by {person.measure}'}.",
-    f"{person.inferred:.0%} of their hours are inferred from silences." if person.inferred >= 0.005 else "",
-    f"They live outside {area.name}."
-    if home and area.circle and not area.contains(home.lat, home.lon)
+    f"{person.inferred:.0%} of all their hours are inferred from silences."
+    if person.inferred >= 0.005
     else "",
+    f"They live outside {area.name}." if home and not area.contains(home.lat, home.lon) else "",
 ]
 if space.regions.any():
     regions = person_head.regions_table(person, space)

@@ -15,7 +15,8 @@ def test_phones_stops_are_found(shared):
 def test_bus_routes_come_out_as_mobilicities_with_names_of_their_own(shared):
     found = accuracy.bus_routes(project := Project(read(shared / "gps/austin_buses.csv.gz")))
     assert found["mutual information with the route"] >= 0.85 and found["stability"] >= 0.8
-    assert len(set(project.mobilicities.atlas(project.dataset, rank=24).whereabouts)) == 24
+    names = project.mobilicities.atlas(project.dataset, rank=24).whereabouts
+    assert len({frozenset(name.split(" to ")) for name in names}) == 24
 
 
 def test_a_thin_tower_log_gives_districts_and_routes(shared):

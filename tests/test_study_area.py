@@ -1,7 +1,6 @@
 """One study area, names from places, and the method as published."""
 
 import json
-from dataclasses import replace
 
 import geopandas as gpd
 import numpy as np
@@ -9,7 +8,16 @@ import pandas as pd
 import pytest
 import shapely
 
-from mobilens.core import AreaParams, FactorParams, Filters, Project, open_project, project_tables, read
+from mobilens.core import (
+    AreaParams,
+    FactorParams,
+    Filters,
+    Project,
+    TripParams,
+    open_project,
+    project_tables,
+    read,
+)
 from mobilens.core.cli import main
 from mobilens.core.data.area import EVERYWHERE, area_of, rows_outside
 from mobilens.core.data.geo import distance_km, from_plane
@@ -65,6 +73,9 @@ def test_both_methods_slides_and_exports_keep_to_it_until_everything_is_taken(fi
     assert " of 8 people" in cohort_finding(cohort)
     tables = project_tables(project, individuals=True)
     assert tables["mobilicities"]["lat"].max() < -32 and tables["centres_by_2_km_square"]["lat"].max() < -32
+    travel = project.mobilicities.trips(dataset)
+    weekends, weekdays = (travel.during(period).trips_outside for period in ("weekends", "weekdays"))
+    assert 0 < weekends < weekdays == travel.trips_outside - weekends
     assert not tables["trips"]["person"].str.startswith("far").any()
     assert all("km round Santiago" in slide.footnote for slide in slides(project, project.document))
 
@@ -127,15 +138,19 @@ def test_the_commands_take_zones_an_area_and_the_published_method(fixes, tmp_pat
         False,
         "infomap",
     )
-    assert open_project(tmp_path / "a.mobilens").document.mobilicities.describe() == "rank 8; as published"
+    assert (
+        open_project(tmp_path / "a.mobilens").document.mobilicities.describe()
+        == "rank 8; as published; study area: everything"
+    )
     out, used = run("mobilicities", "--zones", zones, "--area", zones, "--rank", 2, "--weighting", "paper")
     assert pd.read_csv(out / "mobilicity_summary.csv")["where"].str.contains("End|Middle").all()
     assert (used["study_area"], used["matrix_params"]["weighting"]) == ("zones", "paper")
 
 
 def test_the_switch_goes_both_ways_and_leaves_other_settings():
-    document = Document().set(FactorParams, rank=3).set(Filters, first_days=4)
+    document = Document().set(FactorParams, rank=3).set(Filters, first_days=4).set(TripParams, hop_km=2.5)
     published = document.as_published()
     assert published.centres.is_published and not document.centres.is_published
-    assert published.mobilicities.describe() == "rank 3; as published"
-    assert published.as_published(False).content == replace(document).content
+    assert published.mobilicities.describe() == "rank 3; as published; study area: everything"
+    assert published.in_area(AreaParams()).centres.is_published
+    assert published.as_published().as_published(False).content == document.content

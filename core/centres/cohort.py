@@ -15,12 +15,11 @@ from ..data.columns import person_offsets
 from ..data.dataset import Dataset
 from ..data.layers import ContextLayer
 from ..data.place_names import city_names, named_rows, place_names
-from ..stays import find_places
 from ..stays.records import Weighting, hours
 from . import validation as held_out
 from .home import Home, home_of
 from .params import Settings
-from .person import Person, people_of
+from .person import Person, find_people
 from .regions import MOST_REGIONS
 from .rhythm import roles
 from .space import ActivitySpace, space_of
@@ -100,10 +99,12 @@ def fit_cohort(
     cohort = merge_cohorts(dataset.map(partial(_fit_part, settings, validate), progress))
     area, people, regions = area_of(dataset, settings.filters.area), cohort.people, cohort.regions
     assert regions is not None
-    # Polygons have dropped records already. The main city cuts nobody's life in two: it goes by their home.
-    inside = Area(circle=area.circle).contains(people["home_lat"], people["home_lon"])
-    people = people.assign(in_study_area=inside)
-    return replace(cohort, area=area, people=people, regions=named_regions(regions)).named()
+    people = people.assign(
+        in_study_area=area.contains(people["home_lat"].astype(float), people["home_lon"].astype(float))
+    )
+    cohort = replace(cohort, area=area, people=people, regions=named_regions(regions)).named()
+    inside = cohort.centres["person"].isin(cohort.residents["person"])
+    return replace(cohort, centres=cohort.centres.assign(in_study_area=inside))
 
 
 def _fit_part(settings: Settings, validate: bool, part: Dataset, progress: Progress) -> Cohort:
@@ -133,9 +134,9 @@ def merge_cohorts(cohorts: Sequence[Cohort]) -> Cohort:
 
 def _fit_batch(dataset: Dataset, settings: Settings, validate: bool, progress: Progress) -> Cohort:
     """A few people, on one thread."""
-    places = find_places(dataset, settings.stays, settings.places, settings.filters)
+    places, everyone = find_people(dataset, settings.stays, settings.places, settings.filters)
     people, centres, scores, regions, checks = [], [], [], [], []
-    for done, person in enumerate(people_of(places, dataset.timezone)):
+    for done, person in enumerate(everyone):
         progress(done / len(dataset.people))
         space = space_of(person.places, settings.centres)
         home = home_of(near := person.in_region(space), settings.centres)

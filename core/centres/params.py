@@ -50,8 +50,9 @@ class CentreParams(Params):
     home_from: str = setting(
         "nights",
         "Home is known by",
-        "`nights` is where the person is from 22:00 to 06:00; with no times, it is the heaviest place.",
-        choices=("nights", "weight"),
+        "`nights` is where the person is from 22:00 to 06:00; with no times, it is the heaviest place. "
+        "`mixed` takes its position from weight and calls the centre with most nights home.",
+        choices=("nights", "weight", "mixed"),
         published="weight",
     )
     count_thin: bool = setting(

@@ -40,6 +40,8 @@ class Person:
     moments: bool = False
     inferred: float = np.nan
     """For detected stays, the share of their hours that lies in silences."""
+    unclipped: "Person | None" = None
+    """Where the study area's polygons dropped records: the person with all of theirs."""
 
     @property
     def measure(self) -> str:
@@ -63,9 +65,10 @@ class Person:
 
     def in_region(self, space: ActivitySpace) -> "Person":
         """With only the records that were fitted, and the days on which they begin or end."""
-        if not space.regions.any():
-            return self
-        near = np.isin(self.lat + 1j * self.lon, space.cloud.lat + 1j * space.cloud.lon)
+        return self.at(space.cloud) if space.regions.any() else self
+
+    def at(self, places: WeightedPlaces) -> "Person":
+        near = np.isin(self.lat + 1j * self.lon, places.lat + 1j * places.lon)
         clock = None if self.clock is None else self.clock[near]
         days = 0 if clock is None else min(self.days, len(np.unique(np.cumsum(clock, axis=1) // 24)))
         lat, lon, weight = self.lat[near], self.lon[near], self.weight[near]
@@ -123,13 +126,25 @@ def people_of(places: Places, timezone: str) -> Iterator[Person]:
             )
 
 
+def find_people(
+    dataset: Dataset, stays: StayParams, grouping: PlaceParams, filters: Filters
+) -> tuple[Places, Iterator[Person]]:
+    places = find_places(dataset, stays, grouping, filters)
+    people = people_of(places, dataset.timezone)
+    if not filters.area_wkt:
+        return places, people
+    everywhere = find_people(dataset, stays, grouping, replace(filters, area_wkt=""))[1]
+    whole = {person.id: person for person in everywhere}
+    return places, (replace(person, unclipped=whole.get(person.id, person)) for person in people)
+
+
 def find_person(
     dataset: Dataset, person: str, stays: StayParams, grouping: PlaceParams, filters: Filters
 ) -> Person:
-    places = find_places(dataset.person(person), stays, grouping, filters)
+    places, people = find_people(dataset.person(person), stays, grouping, filters)
     if len(places.left_out):
         raise MobilensError(f"This person is left out: {places.left_out['reason'].iloc[0]}.")
-    return next(people_of(places, dataset.timezone))
+    return next(people)
 
 
 def first_to_show(

@@ -17,7 +17,9 @@ from .weighted_places import Fit, nearest_centre
 
 _DAY, _HOUR = np.divmod(np.arange(WEEK_HOURS), 24)
 OFFICE = (_DAY < 5) & (_HOUR >= 9) & (_HOUR < 17)
-WORK_HOURS = 0.45  # round the clock, office hours are 24% of the week
+NIGHT = (_HOUR >= 22) | (_HOUR < 6)
+# Round the clock, nights are 33% of the week and office hours 24%.
+HOME_NIGHTS, WORK_HOURS = 0.15, 0.45
 
 Split = Literal["weekdays and weekends", "weeks", "months"]
 
@@ -47,13 +49,15 @@ def weekly_profile(person: Person, fit: Fit) -> Floats:
 def roles(person: Person, fit: Fit, home: Home | None) -> list[str]:
     """Work is the centre away from home with the most office hours, if they dominate it."""
     names = ["" if person.clock is None else "other"] * fit.k
-    if home:
-        names[home.centre(fit)] = "home"
-    if person.clock is not None and "other" in names:
+    if home and home.gives_role and home.is_fitted:
+        names[nearest_centre(unit_vectors([home.lat], [home.lon]), fit.vectors)[0]] = "home"
+    if "other" in names:
         profile = weekly_profile(person, fit)
-        office = profile[:, OFFICE].sum(axis=1) * (np.array(names) == "other")
-        if (candidates := office * (office > WORK_HOURS * profile.sum(axis=1))).any():
-            names[candidates.argmax()] = "work"
+        by_hours = [("home", NIGHT, HOME_NIGHTS)] if home and not home.gives_role else []
+        for role, hours, least in [*by_hours, ("work", OFFICE, WORK_HOURS)]:
+            then = profile[:, hours].sum(axis=1) * (np.array(names) == "other")
+            if (candidates := then * (then > least * profile.sum(axis=1))).any():
+                names[candidates.argmax()] = role
     return names
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..centres import CentreParams, Cohort, Settings
 from ..centres.groups import join_attributes, parse_edges
+from ..data.area import OUTSIDE
 from ..errors import MobilensError
 from ..ingest import dropped_note, read_table
 from ..stays import Filters, PlaceParams, StayParams
@@ -119,7 +120,7 @@ def _caveats(cohort: Cohort) -> list[str]:
     lines += [
         f"Removed {counted(row.records, 'record')}: {row.filter}."
         for row in cohort.removed.itertuples()
-        if row.records
+        if row.records and row.filter != OUTSIDE
     ]
     lines += [
         f"Left out {people_counted(count)}: {reason}."

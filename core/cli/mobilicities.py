@@ -13,6 +13,7 @@ from ..mobilicities.exports import export_tables
 from ..mobilicities.params import MOST_RANK, FactorParams, GridParams, MatrixParams, TripParams
 from ..views.in_force import in_force
 from ..views.mobilicities.findings import is_doubtful, stability_note, trips_outside_note
+from ..wording import counted
 from ..workshop.project import Project
 from ..workshop.studies import MobilicitiesStudy
 from .inputs import add_input_arguments, input_paths, printable, read_inputs, tell_report
@@ -82,16 +83,17 @@ def run(arguments: argparse.Namespace) -> None:
         "relative_error": model.factors.relative_error,
         "stability": stability,
     }
+    made = counted(model.rank, "mobilicity", "mobilicities")
     with then_saving(project, arguments.save):
         folder.write(export_tables(model, survey), record)
         print("People: " + ", ".join(f"{count:,} {stage.lower()}" for stage, count in people.items()) + ".")
-        print(f"Wrote {len(travel.trips):,} trips and {model.rank} mobilicities to {arguments.out}.")
+        print(f"Wrote {counted(len(travel.trips), 'trip')} and {made} to {arguments.out}.")
         print("trips.csv and memberships.csv hold individual data.")
         if survey:
             print(
                 f"Suggested rank: {survey.suggestion}{'' if survey.is_stable else ', though none is stable'}."
             )
-        if only := in_force(study.settings, travel.area):
+        if only := in_force(study.settings, travel.area, min_waypoints=study.matrix_params.min_waypoints):
             print(printable(f"{only} {trips_outside_note(travel)}".strip()))
         print(
             stability_note(model, stability), file=sys.stderr if is_doubtful(model, stability) else sys.stdout

@@ -74,7 +74,7 @@ def place_names(lat: ArrayLike, lon: ArrayLike, zones: ContextLayer | None = Non
 
 
 def city_names(lat: ArrayLike, lon: ArrayLike) -> list[str]:
-    """The city that each position belongs to, by size and nearness, or else its `place_names`."""
+    """The city that each position belongs to, by size and nearness, or else the nearest village."""
     lats, lons = (np.atleast_1d(np.asarray(each, float)) for each in (lat, lon))
     km, rows, thousands = _nearest(lats, lons, 100, TOWN_THOUSANDS)
     pull = thousands / (km + 10) ** 2 * (km <= CITY_KM)
@@ -82,7 +82,9 @@ def city_names(lat: ArrayLike, lon: ArrayLike) -> list[str]:
         rows[np.arange(len(lats)), pull.argmax(axis=1)]
     ]
     if (rural := ~pull.any(axis=1)).any():
-        names[rural] = place_names(lats[rural], lons[rural])
+        km, rows, _ = _nearest(lats[rural], lons[rural], 1)
+        villages = gazetteer()["name"].to_numpy(object)[rows[:, 0]]
+        names[rural] = np.where(km[:, 0] <= REMOTE_KM, villages, place_names(lats[rural], lons[rural]))
     return names.tolist()
 
 

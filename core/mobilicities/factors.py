@@ -106,7 +106,7 @@ def check_rank(matrix: Matrix, rank: int) -> None:
         raise MobilensError(
             f"Rank {rank} is too high for this log, whose waypoints{during} come from "
             f"{people_counted(len(matrix.people))} "
-            f"at {counted(int(np.count_nonzero(matrix.tower_people)), 'tower')}. The highest is "
+            f"at {counted(int(np.count_nonzero(matrix.tower_people)), matrix.unit)}. The highest is "
             f"{highest_rank(matrix)}."
         )
 

@@ -83,6 +83,7 @@ def match_names(matrix: Matrix, weights: Floats, names: Sequence[Name]) -> dict[
     likeness = _likeness(matrix, weights, [each.footprint for each in names])
     here = [(each.rank, each.period) == (len(weights), matrix.params.period) for each in names]
     own = (likeness >= EXACT) & np.array(here, bool)
+    likeness *= own | np.array([bool(each.name or each.note) for each in names], bool)
     return {
         row: Match(names[column], float(likeness[row, column]), inherited=not own[row, column])
         for row, column in closest_pairs(likeness + own, SAME).items()

@@ -42,8 +42,9 @@ class Matrix:
     dropped: dict[str, int]
     """Why the others do not."""
     outside_share: float
-    """Of all travel, what lies outside the study area."""
+    """Of the period's travel, what lies outside the study area."""
     towers: pd.DataFrame = field(repr=False)
+    unit: str
     kept_towers: NDArray[np.bool_]
 
     @cached_property
@@ -84,11 +85,11 @@ def waypoints_matrix(travel: Travel, params: MatrixParams | None = None, area: A
 
     if balanced and travel.grid:
         keep(passes(travel), "in the same cell as the one before")
+    if params.period != "all":
+        keep(hours_of(params.period)[travel.waypoint_hours], "in other periods")
     outside_share = float(1 - inside[tower[used]].mean()) if used.any() else 0.0
     keep(inside[tower], OUTSIDE)
     keep(kept_towers[tower], "at indoor towers")
-    if params.period != "all":
-        keep(hours_of(params.period)[travel.waypoint_hours], "in other periods")
     counts = np.bincount(person[used], minlength=len(travel.people))
     if params.min_waypoints > 1:
         counts[counts < params.min_waypoints] = 0
@@ -117,5 +118,6 @@ def waypoints_matrix(travel: Travel, params: MatrixParams | None = None, area: A
         dropped={fate: int(count) for fate, count in dropped.items()},
         outside_share=outside_share,
         towers=travel.towers,
+        unit=travel.unit,
         kept_towers=kept_towers,
     )

@@ -36,13 +36,17 @@ class Travel:
     days: pd.DataFrame = field(repr=False)
     towers: pd.DataFrame = field(repr=False)
     area: Area = EVERYWHERE
-    trips_outside: int = 0
-    """Those with an end outside the area, which `trips` no longer has."""
+    outside_by_hour: tuple[int, ...] = (0,) * WEEK_HOURS
+    """The trips wholly outside the area, which `trips` no longer has, by their hour of the week."""
 
     @property
     def unit(self) -> str:
         """What to call a row of `towers`."""
         return "cell" if self.grid else "tower"
+
+    @property
+    def trips_outside(self) -> int:
+        return sum(self.outside_by_hour)
 
     def _week_hours(self, times: pd.Series) -> Any:
         hours = wall_clock(microseconds(times), self.timezone) // HOUR
@@ -54,16 +58,20 @@ class Travel:
         return self._week_hours(self.waypoints["time"])
 
     def within(self, area: Area) -> "Travel":
-        """With only the trips that begin and end in the area, and nobody seen at the towers outside it."""
+        """With only the trips that begin, end or pass in the area, and nobody seen at towers outside it."""
         if not area:
             return self
         inside = area.contains(self.towers["lat"], self.towers["lon"])
-        kept = inside[codes(self.trips["origin"])] & inside[codes(self.trips["destination"])]
+        kept = inside[codes(self.trips["origin"])] | inside[codes(self.trips["destination"])]
+        kept[np.arange(len(kept)).repeat(self.trips["waypoints"])[inside[codes(self.waypoints["tower"])]]] = (
+            True
+        )
+        outside = np.bincount(self._week_hours(self.trips["start"][~kept]), minlength=WEEK_HOURS)
         return replace(
             self,
             area=area,
             trips=self.trips[kept].reset_index(drop=True),
-            trips_outside=int((~kept).sum()),
+            outside_by_hour=tuple(outside.tolist()),
             towers=self.towers.assign(people=self.towers["people"] * inside),
         )
 
@@ -73,7 +81,10 @@ class Travel:
             return self
         hours, weekdays = hours_of(period), pd.to_datetime(self.days["date"]).dt.day_of_week
         trips = self.trips[hours[self._week_hours(self.trips["start"])]].reset_index(drop=True)
-        return replace(self, trips=trips, days=self.days[weekdays.isin(PERIODS[period][1])])
+        outside = tuple((hours * self.outside_by_hour).tolist())
+        return replace(
+            self, trips=trips, outside_by_hour=outside, days=self.days[weekdays.isin(PERIODS[period][1])]
+        )
 
     @cached_property
     def tower_names(self) -> pd.Series:

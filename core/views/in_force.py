@@ -39,8 +39,9 @@ def _of_trips(settings: MobilicitySettings) -> list[str]:
     ]
 
 
-def in_force(settings: Settings | MobilicitySettings | None, area: Area, *others: str) -> str:
-    """A sentence or two, or nothing. `others` are further filters. The area is last, so `it` can follow."""
+def in_force(settings: Settings | MobilicitySettings | None, area: Area, *, min_waypoints: int = 1) -> str:
+    """A sentence or two, or nothing. The area is last, so that `it` can follow."""
+    others = [f"people with {min_waypoints:,} waypoints or more"] * (min_waypoints > 1)
     own = _of_centres(settings) if isinstance(settings, Settings) else _of_trips(settings) if settings else []
     only = "; ".join(filter(None, [*own, *others, area.words]))
     published = settings is not None and settings.is_published

@@ -20,6 +20,12 @@ K = TypeVar("K", bound=Item)
 
 
 @dataclass(frozen=True)
+class Methods:
+    centres: Settings
+    mobilicities: MobilicitySettings
+
+
+@dataclass(frozen=True)
 class CohortRun:
     settings: Settings
     validated: bool = False
@@ -50,6 +56,7 @@ class Document:
     centres: Settings = field(default_factory=Settings)
     mobilicities: MobilicitySettings = field(default_factory=MobilicitySettings)
     privacy: PrivacyParams = field(default_factory=PrivacyParams)
+    before_published: Methods | None = None
 
     layers: tuple[ContextLayer, ...] = ()
     attribute_tables: tuple[Attributes, ...] = ()
@@ -148,11 +155,23 @@ class Document:
         return replace(self, centres=centres, mobilicities=replace(self.mobilicities, area=area))
 
     def as_published(self, published: bool = True) -> "Document":
-        centres, mobilicities = (
-            self.centres.as_published(published),
-            self.mobilicities.as_published(published),
+        """Switching it off brings back the values that switching it on replaced."""
+        own = self.before_published or Methods(Settings(), MobilicitySettings())
+        if not published:
+            centres, mobilicities = (
+                self.centres.departing_as(own.centres),
+                self.mobilicities.departing_as(own.mobilicities),
+            )
+            area = replace(mobilicities.area, study_area=centres.filters.study_area)
+            return replace(
+                self, centres=centres, mobilicities=replace(mobilicities, area=area), before_published=None
+            )
+        own = Methods(
+            own.centres if self.centres.is_published else self.centres,
+            own.mobilicities if self.mobilicities.is_published else self.mobilicities,
         )
-        return replace(self, centres=centres, mobilicities=mobilicities)
+        centres, mobilicities = self.centres.as_published(), self.mobilicities.as_published()
+        return replace(self, centres=centres, mobilicities=mobilicities, before_published=own)
 
     def with_settings(self, settings: MethodSettings) -> "Document":
         if isinstance(settings, Settings):
@@ -168,7 +187,8 @@ class Document:
     def named(self, model: MobilicityModel, mobilicity: int, **typed: str) -> "Document":
         """With a `name` or a `note` for a mobilicity. They stay tied to the towers first given them.
 
-        Typing over an inherited one makes a new one, even if empty, and leaves the original as it is.
+        Typing over an inherited one makes a new one, and leaves the original as it is. An emptied
+        one is kept only where another would be inherited in its place.
         """
         match = match_names(model.matrix, model.weights, self.names).get(mobilicity)
         if match and not match.inherited:
@@ -179,5 +199,6 @@ class Document:
             name = replace(name, name=match.name.name, note=match.name.note) if match else name
         stripped: dict[str, Any] = {part: words.strip() for part, words in typed.items()}
         name = replace(name, **stripped)
-        covers = match is not None and match.inherited
-        return self.put(name) if name.name or name.note or covers else self.remove(Name, name.id)
+        without = self.remove(Name, name.id)
+        covers = mobilicity in match_names(model.matrix, model.weights, without.names)
+        return self.put(name) if name.name or name.note or covers else without

@@ -16,7 +16,6 @@ from ..compute.temporary import TemporaryFolder
 from ..data.area import area_of
 from ..errors import MobilensError
 from ..mobilicities.exports import export_tables
-from ..views.centres.findings import whom
 from ..views.marks import circle
 from ..zones.centres import in_cells, people_by_position
 from .items import Attributes
@@ -61,7 +60,8 @@ def project_tables(
         cohort = project.cohort(dataset, document.centres, progress=progress).named(document.zones)
         tables |= cohort_tables(cohort, document.attributes)
         if len(cohort.residents):
-            settings.append(f"people_by_k and comparisons are of {whom(cohort)}.")
+            thin = len(cohort.counted) < len(cohort.residents)
+            settings += ["people_by_k and comparisons leave out people with too little data."] * thin
             tables["people_by_k"] = (
                 cohort.counted["k"].value_counts().sort_index().rename("people").reset_index()
             )

@@ -11,12 +11,12 @@ import jinja2
 
 from ..compute.parallel import Progress, unwatched
 from ..compute.recipe import Recipe
-from ..data.area import area_of
+from ..data.area import AreaParams, area_of
 from ..data.dataset import Dataset
 from ..data.layers import ContextLayer
 from ..data.place_names import TOWNS_CREDIT
 from ..ingest import ReadParams
-from ..params import Params
+from ..params import Groups, Params
 from ..version import VERSION
 from ..views.figure import Chart
 from ..views.overview import Overview, overview_of
@@ -60,7 +60,11 @@ def report_html(project: Project, progress: Progress = unwatched) -> str:
         progress(len(sections) / len(shown))
         sections.append(_section(slide, document.layers))
     centres, mobilicities = document.centres, document.mobilicities
-    area = project.results.get(Recipe(area_of, dataset, mobilicities.area), progress)
+
+    def methods(settings: Groups, params: AreaParams) -> list[tuple[str, Any, str]]:
+        area = project.results.get(Recipe(area_of, dataset, params), progress)
+        return [*_parameters(*vars(settings).values()), ("Study area", area.words or "everything", "")]
+
     return (
         jinja2.Environment(autoescape=True)
         .from_string(template)
@@ -69,11 +73,11 @@ def report_html(project: Project, progress: Progress = unwatched) -> str:
             simulated=dataset.simulated,
             described=described,
             sections=sections,
-            data=_summary(dataset, overview) | ({"Study area": area.words} if area else {}),
+            data=_summary(dataset, overview),
             parameters={
                 "Reading": _read_settings(dataset),
-                "Activity centres": _parameters(*vars(centres).values()),
-                "Mobilicities": _parameters(*vars(mobilicities).values()),
+                "Activity centres": methods(centres, centres.filters.area),
+                "Mobilicities": methods(mobilicities, mobilicities.area),
             },
             today=date.today().isoformat(),
             version=VERSION,
@@ -121,6 +125,7 @@ def _parameters(*groups: Params) -> list[tuple[str, Any, str]]:
         (spec.label, getattr(group, name), spec.help.replace("`", ""))
         for group in groups
         for name, spec in group.specs().items()
+        if name not in AreaParams.specs()
     ]
 
 

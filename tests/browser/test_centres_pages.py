@@ -138,3 +138,7 @@ def test_regions_open_and_the_study_area_is_one_click_or_a_choice_of_zones(visit
     visit.page.get_by_role("combobox", name="Region").click()
     visit.page.get_by_role("option").last.click()
     assert "elsewhere: Santiago" in visit.settle().text and "home" not in cards.inner_text()
+
+    visit.pin("Away").click_text("As published").go("Workshop").click("Reopen")
+    assert not visit.page.get_by_role("switch", name="As published").is_checked()
+    assert "one of their other regions" in visit.finding

@@ -7,6 +7,7 @@ import pytest
 from mobilens.core import (
     CentreParams,
     Filters,
+    PlaceParams,
     Project,
     Settings,
     StayParams,
@@ -15,9 +16,11 @@ from mobilens.core import (
     read,
 )
 from mobilens.core.centres import recipes
+from mobilens.core.centres.person import find_person
 from mobilens.core.data.geo import distance_km, from_plane, to_plane
 from mobilens.core.views.centres.findings import cohort_finding, person_finding
 from mobilens.core.views.in_force import in_force
+from mobilens.core.views.marks import circle
 from mobilens.core.workshop.slides import slides
 from mobilens.sample_data import SAMPLES, simulate_city, simulate_gps
 from tests.tables import ORIGIN, commuters, dataset_of
@@ -65,6 +68,14 @@ def test_home_is_where_the_nights_are_though_work_is_heavier():
         assert to_plane(person.home_lat, person.home_lon, ORIGIN)[0] == pytest.approx(km, abs=0.3)
         assert distance_km(centre.lat, centre.lon, person.home_lat, person.home_lon) < 0.5
         assert person.home_from == known_by
+
+
+def test_a_study_area_round_the_office_does_not_make_it_home():
+    office = Filters(area_wkt=circle(*map(float, from_plane(15, 0, ORIGIN)), 4).wkt)
+    cohort = fit_cohort(commuters("a"), Settings(filters=office))
+    (person,) = cohort.people.itertuples()
+    assert (person.home_lat, person.home_lon, person.in_study_area) == pytest.approx((*ORIGIN, False))
+    assert "home" not in set(cohort.centres["role"]) and cohort.centres["role"][0] == "work"
 
 
 def test_no_home_in_the_tower_sample_is_at_work():
@@ -115,7 +126,8 @@ def test_the_finding_says_how_tight_the_centres_are():
         np.tile(0.45 * np.sin(turn), 2),
     )
     space = activity_space(*from_plane(east, north, ORIGIN), params=CentreParams(trim=1))
-    finding = person_finding(space, space.best, "time")
+    person = find_person(commuters("a"), "a", StayParams(), PlaceParams(), Filters())
+    finding = person_finding(space, space.best, person)
     assert finding == "Two centres, 20 km apart, hold 100% of this person's time within 500 m"
 
 

@@ -70,8 +70,11 @@ def test_typing_over_an_inherited_name_leaves_the_original(study, dataset):
     for typed in ("", "Metro, east"):
         study.set_name(study.atlas(dataset, rank=9), heir, typed)
         assert study.atlas(dataset, rank=9).name(heir) == typed
+        assert any("Metro" in label for label in study.atlas(dataset, rank=10).labels)
         assert study.atlas(dataset).labels[own] == f"{own + 1} · Metro"
     assert study.atlas(dataset, rank=9).labels[heir] == f"{heir + 1} · Metro, east"
+    study.set_name(first, own, "")
+    assert study.atlas(dataset).name(own) == "" != study.atlas(dataset, rank=9).name(heir)
 
 
 def with_weights(model, *spans):

@@ -5,7 +5,14 @@ import pandas as pd
 
 from ...centres import ActivitySpace, Cohort
 from ...centres.gap import TIE
-from ...centres.person import ENOUGH_COVERAGE, ENOUGH_DAYS, ENOUGH_FOR_MOMENTS, ENOUGH_PLACES, ENOUGH_RECORDS
+from ...centres.person import (
+    ENOUGH_COVERAGE,
+    ENOUGH_DAYS,
+    ENOUGH_FOR_MOMENTS,
+    ENOUGH_PLACES,
+    ENOUGH_RECORDS,
+    Person,
+)
 from ...centres.stability import TOO_LITTLE
 from ...centres.weighted_places import Fit
 from ...data.area import OUTSIDE
@@ -50,8 +57,12 @@ def tightness(fit: Fit) -> tuple[float, float]:
     return km, float(fit.places.weight[fit.distance_km <= km + 1e-9].sum())
 
 
-def person_finding(space: ActivitySpace, fit: Fit, measure: str) -> str:
-    there = " in this region" * bool(space.far.any())
+def person_finding(space: ActivitySpace, fit: Fit, person: Person) -> str:
+    region = " in one of their other regions" if space.region else " in their main region"
+    there, measure = (
+        " in the study area" if person.unclipped else region * bool(space.far.any()),
+        person.measure,
+    )
     if len(fit.places) == 1:
         return f"This person has one place{there}, and so one centre"
     km, share = tightness(fit)
@@ -124,18 +135,19 @@ def cohort_finding(cohort: Cohort) -> str:
         return f"The bounds fix k at {params.k_min}, so the number of centres is no finding"
     more = int((cohort.counted["k"] > params.k_min).sum())
     than = "one centre" if params.k_min == 1 else f"the {params.k_min} centres of the lower bound"
+    who = whom(cohort).replace("people", "person") if people == 1 else whom(cohort)
     low, high = wilson_interval(more, people)
     return (
-        f"{more:,} of {people:,} {whom(cohort)} {'has' if more == 1 else 'have'} more than {than}: "
+        f"{more:,} of {people:,} {who} {'has' if more == 1 else 'have'} more than {than}: "
         f"{more / people:.0%}, with a 95% interval of {low:.0%} to {high:.0%}"
     )
 
 
 def outsiders_note(cohort: Cohort) -> str:
-    if outside := len(cohort.people) - len(cohort.residents):
-        return f"{counted(outside, 'person lives', 'people live')} outside it."
-    dropped = cohort.removed.loc[cohort.removed["filter"] == OUTSIDE, "records"].sum()
-    return f"{counted(dropped, 'record lies', 'records lie')} outside it." * bool(dropped)
+    people = len(cohort.people) - len(cohort.residents) + int((cohort.left_out["reason"] == OUTSIDE).sum())
+    records = cohort.removed.loc[cohort.removed["filter"] == OUTSIDE, "records"].sum()
+    outside = [people_counted(people)] * bool(people) + [counted(records, "record")] * bool(records)
+    return f"Outside it: {' and '.join(outside)}." * bool(outside)
 
 
 def confidence_note(cohort: Cohort) -> str:
@@ -146,6 +158,6 @@ def confidence_note(cohort: Cohort) -> str:
     sentences = [
         f"The number of centres {'; it '.join(parts)}." * bool(parts),
         f"Not counted: {people_counted(thin)} with too little data." * bool(thin),
-        f"{none:,} more had no result." * bool(none),
+        f"There is no result for {none:,} more." * bool(none),
     ]
     return " ".join(filter(None, sentences))

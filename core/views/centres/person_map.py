@@ -58,7 +58,7 @@ def person_map(
         "Centres": lambda: _centres(fit, area),
     }
     parts = [draw() for name, draw in bottom_to_top.items() if name in layers]
-    finding = person_finding(space, fit, person.measure)
+    finding = person_finding(space, fit, person)
     return Map(
         title=finding,
         alt=f"Map of one person's {len(places):,} places. {finding}.",

@@ -35,8 +35,9 @@ def stability_note(model: MobilicityModel, stability: float) -> str:
     thin = f"{people_counted(len(matrix.people))}, typically with {typical}"
     pooled = f", so {model.travel.unit}s are pooled {matrix.pool_km:g} km apart" * matrix.is_pooled
     doubt = f"Too little data to be sure of rank {model.rank}: " * is_doubtful(model, stability)
+    verdict = f"short of the {STABLE} needed" if stability < STABLE else "which is enough"
     agreement = (
-        f"Stability is {stability:.2f}; from {STABLE} it is stable."
+        f"Stability is {stability:.2f}, {verdict}."
         if len(matrix.people) >= 2 * model.rank
         else "That is too few to test stability."
     )
@@ -82,6 +83,4 @@ def trips_finding(travel: Travel) -> str:
 
 
 def trips_outside_note(travel: Travel) -> str:
-    return f"{counted(travel.trips_outside, 'trip has', 'trips have')} an end outside it." * bool(
-        travel.trips_outside
-    )
+    return f"Wholly outside it: {counted(travel.trips_outside, 'trip')}." * bool(travel.trips_outside)

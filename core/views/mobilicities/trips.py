@@ -145,7 +145,9 @@ def flows_map(travel: Travel, flows: pd.DataFrame) -> Map:
         bounds=bounds,
         legend=(
             Key(
-                f"The {len(top)} largest flows; wider is more trips, and each bows to its right",
+                f"The {len(top)} largest flows; wider is more trips, and each bows to its right"
+                if len(top)
+                else "No trip runs between two of these",
                 ACCENT,
                 "lines",
             ),

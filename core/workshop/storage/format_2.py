@@ -11,7 +11,7 @@ NO_AREA = {"study_area": "everything", "area_wkt": "", "area_name": ""}
 ADDED: list[tuple[set[str], dict[str, Any]]] = [
     ({"stay_radius_m", "stay_minutes", "silence_m"}, {"phone_rules": False, "waking_km": 5.0}),
     ({"longest_stay_days", "min_coverage", "area_wkt"}, NO_AREA),
-    ({"trim", "k_min", "far_km"}, {"home_from": "weight", "count_thin": True, "full_references": False}),
+    ({"trim", "k_min", "far_km"}, {"home_from": "mixed", "count_thin": True, "full_references": False}),
     ({"hop_km", "min_stop_minutes", "simplify_km"}, {"ignore": "hops"}),
     ({"drop_indoor", "indoor_words", "min_waypoints"}, {"weighting": "paper", "indoor_stops": True}),
     ({"trips", "grid", "matrix", "factors"}, {"area": NO_AREA}),

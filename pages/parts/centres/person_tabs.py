@@ -102,6 +102,7 @@ class PersonTabs:
 
     def _centres(self) -> None:
         fit, near, columns = self.fit, self.near, self.centres
+        by_weight = near.clock is None or self.space.params.home_from == "weight"
         table = pd.DataFrame(
             {
                 "Centre": columns["centre"].astype(str),
@@ -118,8 +119,8 @@ class PersonTabs:
         )
         st.dataframe(table, hide_index=True, alt="Each centre's share, spread and distance to the others")
         text.aside(
-            "Spread is the typical distance of a centre's places. Home is the place with the nights, "
-            "or with no times the heaviest place; work has the weekday office hours."
+            "Spread is the typical distance of a centre's places. Work has the weekday office hours, and "
+            + ("home the heaviest place." if by_weight else "home the nights.")
         )
         if near.clock is not None:
             show(charts.weekly_chart(near, rhythm.weekly_profile(near, fit), [*columns["role"]]), key="week")
@@ -147,7 +148,8 @@ class PersonTabs:
                 )
                 sentence += f", and in {(ks == space.k).mean():.0%} of resamples of this person's records"
                 show(charts.resamples_chart(person, ks, space), key="resamples")
-        summary.write(text.literal(f"{sentence}."))
+        caveat = f" That says little, with only {person.shortfall}." * bool(person.shortfall)
+        summary.write(text.literal(f"{sentence}.{caveat}"))
 
     def _over_time(self) -> None:
         near, splits = self.near, get_args(rhythm.Split)

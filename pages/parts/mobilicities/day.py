@@ -71,11 +71,11 @@ def one_day(
     day = segment_person_day(log, person, date, drafted)
     within = counted(int((day.events["kind"] == "within-trip").sum()), "waypoint")
     text.finding(f"{counted(len(day.events), 'event')} make {counted(day.trips, 'trip')}, with {within}")
+    cut = len(PERIODS[settings.matrix.period][0]) < 24 or scope.study_area(dataset, settings.area)
     notes = [
         "The line is flat at rest and climbs on a trip. Within-trip events are the waypoints.",
         f"{counted(day.unseen_moves, 'move')} fell in a long silence." if day.unseen_moves else "",
-        "The whole day is shown, so that its trips are whole."
-        * (len(PERIODS[settings.matrix.period][0]) < 24),
+        "The whole day is shown, whatever the period and the study area." * bool(cut),
         "These settings are not yet applied to everyone." if draft != settings.trips else "",
     ]
     with st.container(gap="xsmall"):

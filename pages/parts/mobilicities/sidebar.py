@@ -50,8 +50,7 @@ def model_for(dataset: Dataset, settings: MobilicitySettings) -> MobilicityModel
 
 def scope_note(model: MobilicityModel) -> None:
     least, area = model.matrix.params.min_waypoints, model.travel.area
-    waypoints = f"people with {least:,} waypoints or more" * (least > 1)
-    scope.note(area, in_force(model.settings, area, waypoints), outside_note(model.matrix))
+    scope.note(area, in_force(model.settings, area, min_waypoints=least), outside_note(model.matrix))
 
 
 def thin_note(dataset: Dataset, model: MobilicityModel) -> tuple[str, bool]:

@@ -8,6 +8,7 @@ import streamlit as st
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.mobilicities import recipes
 from mobilens.core.mobilicities.comparison import in_one_view
+from mobilens.core.mobilicities.factors import highest_rank
 from mobilens.core.mobilicities.model import MobilicityModel
 from mobilens.core.mobilicities.params import PERIODS
 from mobilens.core.mobilicities.profiles import activity_spaces, time_profiles
@@ -21,7 +22,7 @@ from mobilens.core.views.mobilicities.ranks import periods_chart
 from ..centres.cohort_run import cohort_for
 from ..centres.cohort_tabs import has_shares
 from ..session import state
-from ..widgets import controls, text
+from ..widgets import controls, progress, text
 from ..widgets.figures import show, wide
 from ..widgets.tabs import lazy_tabs
 from . import context, names, sidebar
@@ -87,9 +88,15 @@ class MobilicityTabs:
                     options=list(PERIODS),
                     help="Morning ends at 11:00 and evening begins at 16:00. Matches share a colour.",
                 )
-        fitted = [
-            sidebar.model_for(self.dataset, self.model.settings.at(period=each)) for each in periods.values()
-        ]
+        each_period = [self.model.settings.at(period=each) for each in periods.values()]
+        matrices = (
+            progress.computed("Counting the waypoints", recipes.matrix(self.dataset, each))
+            for each in each_period
+        )
+        rank = max(min(self.model.rank, *map(highest_rank, matrices)), 1)
+        fitted = [sidebar.model_for(self.dataset, each.at(rank=rank)) for each in each_period]
+        if rank < self.model.rank:
+            text.aside(f"These periods have data for rank {rank} at most.")
         fitted = state.result(in_one_view, *fitted)
         for column, which, model in zip(columns, periods, fitted, strict=True):
             with column:

@@ -35,7 +35,8 @@ def bound(
 ) -> Any:
     """Any widget, showing `value` and handing each change to `write` before the page reruns."""
     key = state.scoped(key)
-    if st.session_state.get(key, value) != value:
+    # A widget that stays mounted through a change of page keeps its old value unless it is given one.
+    if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     # The browser shows a widget's default whenever it mounts, as after a change of page.
     takes = inspect.signature(widget).parameters

@@ -5,6 +5,7 @@ from functools import partial
 import shapely
 import streamlit as st
 
+from mobilens.core.centres import Settings
 from mobilens.core.compute.recipe import Recipe
 from mobilens.core.data.area import EVERYTHING, MAIN_CITY, Area, AreaParams, area_of
 from mobilens.core.data.dataset import Dataset
@@ -79,7 +80,7 @@ def _area_controls() -> None:
         value=chosen,
         write=write,
         help="For both methods, every map and every export. The main city is found from the data, and "
-        "people belong to it by their home. With zones, records outside them are dropped.",
+        "people belong to an area by their home. With zones, records outside them are dropped.",
     )
     if (layer := zoned.get(chosen)) and params.area_wkt and 1 < len(set(layer.labels)) <= LISTED_ZONES:
         controls.bound(
@@ -91,16 +92,25 @@ def _area_controls() -> None:
             write=partial(_take_zones, layer),
             placeholder="All of them",
         )
+    if params.area_wkt != document.mobilicities.area.area_wkt:
+        text.aside("This project was saved with a study area for centres only.")
+        controls.button("Use it for mobilicities too", partial(_take, params), key="share_area")
     layers.uploader("area", "Or give a file of polygons", then=lambda layer: _take_zones(layer, []))
 
 
 def sidebar() -> None:
-    document = state.document()
+    """The switch sets both methods. It shows the page's own, as a reopened scene restores only one."""
+    document, in_view = state.document(), state.tab().settings_in_view
+    centres, mobilicities = document.centres.is_published, document.mobilicities.is_published
     controls.bound(
         st.toggle,
         "As published",
         key="as_published",
-        value=document.centres.is_published and document.mobilicities.is_published,
+        value=centres and mobilicities
+        if in_view is None
+        else centres
+        if isinstance(in_view, Settings)
+        else mobilicities,
         write=lambda on: state.edit(lambda latest: latest.as_published(on)),
         help="Turn off every departure from the two papers. On real data the results are worse, and centres "
         "take much longer.",
