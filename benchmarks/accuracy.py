@@ -101,4 +101,7 @@ if __name__ == "__main__":
     for data, measure in cases(Path(sys.argv[1]) if sys.argv[1:] else None):
         default, as_published = measure(False), measure(True)
         for row, (name, value) in enumerate(default.items()):
-            print(f"| {data * (not row)} | {name} | {value:.3g} | {as_published[name]:.3g} |", flush=True)
+            print(
+                f"| {data * (not row)} | {name} | {round(value, 3):.3g} | {round(as_published[name], 3):.3g} |",
+                flush=True,
+            )

@@ -45,13 +45,13 @@ def _detected(city: City, people: int) -> tuple[Project, Result]:
 
 
 def _factorised(matrix: Matrix) -> Iterator[Result]:
-    shares = matrix.shares.astype(float)
+    rows = matrix.fitted.astype(float)
     for rank in RANKS:
         fit, peer = partial(factorise, matrix, FactorParams(rank=rank)), NMF(rank, random_state=0)
         with warnings.catch_warnings(action="ignore"):
-            theirs = timed(partial(peer.fit_transform, shares))
-        excess = fit().relative_error * np.linalg.norm(shares.data) / peer.reconstruction_err_ - 1
-        work = f"NMF of {shares.shape[0]:,} × {shares.shape[1]:,} at rank {rank}"
+            theirs = timed(partial(peer.fit_transform, rows))
+        excess = fit().relative_error * np.linalg.norm(rows.data) / peer.reconstruction_err_ - 1
+        work = f"NMF of {rows.shape[0]:,} × {rows.shape[1]:,} at rank {rank}"
         yield Result(work, timed(fit, 2), "scikit-learn's defaults", theirs, f"error {excess:+.3%}")
 
 

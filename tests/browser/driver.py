@@ -70,11 +70,9 @@ def serving(command=MOBILENS, cwd=ROOT, env=None, port=None):
 class Visit:
     """One visitor, with a browser profile of their own."""
 
-    def __init__(self, browser, url, size=(1280, 720), theme="light", cookies=(), scale=1):
+    def __init__(self, browser, url, size=(1280, 720), theme="light", cookies=()):
         self.url, self.outside = url, []
-        self.context = browser.new_context(
-            viewport={"width": size[0], "height": size[1]}, color_scheme=theme, device_scale_factor=scale
-        )
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
         self.context.set_default_timeout(90_000)
         self.context.route(OUTSIDE, self._abort)
         self.context.add_cookies(list(cookies))

@@ -100,6 +100,7 @@ FIXTURES = {
     "format_1": (26, 11.219513731922543, 195, 0.7420779520798914, [1, 1], [0, 1]),
     "format_1_tower_log": (78, 33.28113003056729, 321, 0.7863962605569693, [6, 5, 3], [2, 0, 1]),
     "format_2": (26, 11.219513731922572, 195, 0.7420779520798914, [1, 1], [0, 1]),
+    "format_3": (25, 11.408551531953062, 201, 0.6987782449473254, [10, 4], [0, 1]),
 }
 
 
@@ -165,6 +166,14 @@ def test_format_2_opens_whole_as_a_file_and_as_an_autosave(home):
     for loss in document.losses[::-1]:
         document = undo(document, loss.id)
     assert [scene.title for scene in document.scenes] == [HOSTILE] * 4
+
+
+def test_format_3_opens_with_its_area_its_region_and_the_values_under_the_switch():
+    document = open_project(HERE / "format_3.mobilens").document
+    assert document.mobilicities.area.area_wkt == document.centres.filters.area_wkt != ""
+    assert (document.mobilicities.matrix.weighting, document.centres.stays.silence_m) == ("balanced", 200)
+    assert (document.selection.person, document.selection.region) == ("007", 1)
+    assert document.as_published(False).centres.stays.silence_m == 150
 
 
 def test_format_1s_words_become_settings_where_they_tell_all():

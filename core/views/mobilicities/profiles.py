@@ -104,7 +104,7 @@ def people_chart(model: MobilicityModel, least: int = 10) -> Chart:
                 "first:Q",
                 title="People, grouped by their main mobilicity",
                 scale=alt.Scale(nice=False),
-                axis=alt.Axis(grid=False),
+                axis=alt.Axis(grid=False, tickMinStep=1, format=",d"),
             ),
             alt.X2("last:Q"),
             MOBILICITY_ROWS,
@@ -135,7 +135,7 @@ def shared_chart(model: MobilicityModel) -> Chart:
     words = base.transform_filter("datum.share >= 0.01").mark_text(color=GREY, fontWeight=600)
     drawing = base.mark_rect(color=ACCENT).encode(shade) + words.encode(alt.Text("share:Q", format=".0%"))
     return chart(
-        drawing.properties(height=ROW * model.rank + 70),
+        drawing.properties(height=ROW * pairs["label"].nunique() + 70),
         {"pairs": pairs},
         title=f"Shared people: those with {MEMBER_SHARE:.0%} or more of their travel in another",
         alt="Grid of the share of each mobilicity's people who also belong to each other one.",

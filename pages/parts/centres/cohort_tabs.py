@@ -90,7 +90,7 @@ def _held_out(dataset: Dataset, settings: Settings) -> None:
         return
     results = cohort.validation[cohort.validation["person"].isin(cohort.residents["person"])]
     for reason, count in results["not_split"][results["not_split"] != ""].value_counts().items():
-        st.info(f"{count:,} of {len(results):,} people have too few records to split: {reason}.")
+        text.aside(f"{count:,} of {len(results):,} people have too few records to split: {reason}.")
     if results["test_loglik_flexicentric"].isna().all():
         return
     tally = validation.tally(results).pivot_table("people", ["part", "kind"], "verdict", "sum", fill_value=0)
