@@ -16,7 +16,7 @@ from .import_report import ImportReport
 
 R = TypeVar("R")
 
-Kind = Literal["fixes", "stays", "places", "check-ins", "events"]
+Kind = Literal["fixes", "stays", "places", "check-ins", "events", "trips"]
 
 PLACES_PER_PERSON = 100_000
 

@@ -15,12 +15,13 @@ ROW_NAMES = {
     "places": "place records",
     "check-ins": "check-ins",
     "events": "tower events",
+    "trips": "trips",
 }
 
 
 def time_columns(dataset: Dataset) -> tuple[str, ...]:
     """The columns of a row's first and last instant; none for places."""
-    return {"places": (), "stays": ("start", "end")}.get(dataset.kind, ("time", "time"))
+    return {"places": (), "stays": ("start", "end"), "trips": ("start", "end")}.get(dataset.kind, ("time", "time"))
 
 
 def coverage(dataset: Dataset) -> pd.DataFrame:

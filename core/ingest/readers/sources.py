@@ -15,11 +15,11 @@ import pandas as pd
 import pyarrow as pa
 
 from ...errors import MobilensError
-from ..limits import NotData, parsing
+from ..limits import NeedsSetting, NotData, parsing
 from ..params import ReadParams
 from ..parse.values import flat, text
 from . import SHAPEFILE_PARTS, open_table
-from .files import Gatherer
+from .files import File, Gatherer
 from .frames import from_frame
 from .table import Table, Tally
 
@@ -105,7 +105,7 @@ def open_sources(inputs: Sequence[Input], params: ReadParams, scratch: Path, tal
         if file.suffix in SHAPEFILE_PARTS or (file.name.name == "labels.txt" and not file.named_by_user):
             continue
         try:
-            tables.append(open_table(file, params, files))
+            tables += _tables_in(file, params, files)
         except NotData as error:
             passed_over.append(str(error))
     if not tables:
@@ -116,8 +116,20 @@ def open_sources(inputs: Sequence[Input], params: ReadParams, scratch: Path, tal
         tally.note(f"Not read: {len(passed_over) - 5:,} more files.")
     groups = defaultdict(list)
     for table in _with_owners(tables, params.person_from):
-        groups[table.format, table.crs, *table.columns, *_partitions(table)].append(table)
+        groups[table.format, table.layer, table.crs, *table.columns, *_partitions(table)].append(table)
     return [Source(group) for group in groups.values()]
+
+
+def _tables_in(file: File, params: ReadParams, beside: list[File]) -> list[Table]:
+    """Every sheet or layer that may be the one, for the caller to choose among."""
+    try:
+        return [open_table(file, params, beside)]
+    except NeedsSetting as error:
+        if error.setting != "layer":
+            raise
+        return [
+            replace(open_table(file, replace(params, layer=name), beside), layer=name) for name in error.options
+        ]
 
 
 def _with_owners(tables: list[Table], rule: str) -> list[Table]:

@@ -39,6 +39,8 @@ class Table:
     crs: str = ""
     timezone: str = ""
     person: str = ""
+    layer: str = ""
+    """Its name, where its file holds several sheets or layers."""
 
 
 def held(file: File, format: str, rows: pa.Table, **known: Any) -> Table:
