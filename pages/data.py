@@ -6,7 +6,7 @@ from mobilens.core.compute.recipe import Recipe
 from mobilens.core.data.area import rows_outside
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.data.import_report import ImportReport
-from mobilens.core.ingest.summary import ROW_NAMES, kept_line, time_columns, towers_line
+from mobilens.core.ingest.summary import ROW_NAMES, kept_line, read_as, time_columns, towers_line
 from mobilens.core.mobilicities.grid import has_times
 from mobilens.core.views.data import data_finding, hour_chart, is_nocturnal, preview_map
 from mobilens.core.views.overview import Overview, overview_of
@@ -38,7 +38,7 @@ def welcome() -> None:
         st.subheader("Bring your own data", anchor=False)
         import_controls.own_data()
         text.aside(
-            f"{import_controls.FORMATS}. Columns are recognised by name, and you can change every guess."
+            f"{import_controls.FORMATS}. Every guess is tested against the data, and you can change it."
         )
     st.divider()
     for column, (title, words) in zip(st.columns(3, gap="large"), STEPS.items(), strict=True):
@@ -91,11 +91,10 @@ def hours(dataset: Dataset, overview: Overview) -> None:
 def summary(dataset: Dataset, overview: Overview) -> None:
     report = dataset.report or ImportReport(rows_kept=dataset.row_count)
     text.finding(data_finding(dataset, overview))
-    unread = [note for note in report.notes if note.startswith("Not read")]
-    guesses = [note for note in report.notes if note not in unread]
-    text.aside(" ".join([f"{dataset.name}.", kept_line(report), *guesses]))
-    if unread:
-        text.caution(" ".join(unread))
+    guesses = [note for note in report.notes if note not in report.unread]
+    text.aside(" ".join([f"{dataset.name}.", kept_line(report), *read_as(dataset.kind, report), *guesses]))
+    if report.unread:
+        text.caution(" ".join(report.unread))
     if report.tower_match_rate < 0.95:
         text.caution(towers_line(report))
     elif report.rows_kept < 0.7 * report.rows_read:

@@ -9,19 +9,26 @@ from ..data.import_report import ImportReport
 from ..errors import MobilensError
 from ..ingest import ReadParams, read
 from ..ingest.infer.names import ROLES
-from ..ingest.summary import kept_line, towers_line
+from ..ingest.summary import kept_line, read_as, towers_line
 from .options import add_settings, progress_bar, row_counter, settings_from
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", type=Path, metavar="INPUT", help="files, folders or archives")
-    parser.add_argument("--towers", type=Path, metavar="FILE", help="the table that places a log's towers")
+    parser.add_argument(
+        "--towers",
+        "--stops",
+        type=Path,
+        metavar="FILE",
+        help="the table that places a log's towers, or trips' stops",
+    )
     parser.add_argument(
         "--column",
         action="append",
         default=[],
         metavar="ROLE=NAME",
-        help=f"a column's role, one of: {', '.join(ROLES)}. ROLE= uses no column for it",
+        help=f"a column's role, one of: {', '.join(ROLES)}. ROLE= uses no column for it, and ROLE=A+B two."
+        " towers:ROLE is for the tower table, and 2:ROLE for the second layout of files",
     )
     add_settings(parser, ReadParams, "reading")
     large = parser.add_argument_group("large input")
@@ -68,5 +75,6 @@ def printable(text: str) -> str:
 
 def tell_report(dataset: Dataset) -> None:
     report = dataset.report or ImportReport()
-    for line in (kept_line(report), *([towers_line(report)] if report.missing_towers else []), *report.notes):
+    missing = [towers_line(report)] if report.missing_towers else []
+    for line in (kept_line(report), *missing, *read_as(dataset.kind, report), *report.notes):
         print(printable(line), file=sys.stderr)

@@ -12,7 +12,15 @@ import pandas as pd
 from ..compute.parallel import Progress
 from ..data.dataset import Dataset
 from ..data.import_report import ImportReport
-from ..ingest.summary import ROW_NAMES, coverage, kept_line, towers_line, used_positions
+from ..ingest.summary import (
+    ROW_NAMES,
+    coverage,
+    kept_line,
+    read_as,
+    towers_line,
+    unused_columns,
+    used_positions,
+)
 from ..wording import counted, people_counted
 from .inputs import add_input_arguments, printable, read_inputs
 
@@ -80,14 +88,14 @@ def _lines(facts: dict[str, Any], report: ImportReport, people: pd.DataFrame) ->
         more = f" and {layout.files - 1:,} more" if layout.files > 1 else ""
         yield from ("", f"{layout.name}{more} ({layout.format})")
         yield from (f"  {role:<9} {name}" for role, name in layout.roles.items())
-        if unused := [name for name in layout.columns if name not in layout.roles.values()]:
+        if unused := unused_columns(layout):
             yield f"  not kept  {', '.join(unused)}"
     yield from ("", kept_line(report))
     for reason, examples in report.examples.items():
         yield from (f"  {reason}: {example}" for example in examples)
     if facts["towers"]:
         yield f"{counted(facts['towers'], 'tower', 'towers')}. {towers_line(report)}"
-    yield from (*report.notes, "")
+    yield from (*read_as(facts["kind"], report), *report.notes, "")
     yield from people.head(LISTED_PEOPLE).to_string(index=False).splitlines()
     if len(people) > LISTED_PEOPLE:
         yield f"and {len(people) - LISTED_PEOPLE:,} more; the median is {people['rows'].median():,.0f} rows"

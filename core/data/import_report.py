@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 EXAMPLES = 3
 MISSING_TOWER = "tower not in the tower table"
+MISSING_STOP = "stop not in the table of stops"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +18,11 @@ class Layout:
     columns: list[str]
     roles: dict[str, str]
     first_rows: dict[str, list[str]] = field(default_factory=dict)
+    scope: str = ""
+    """Before a role, as in `towers:lat`, it keeps a choice of column to these files."""
+    crs: str = ""
+    zone: str = ""
+    """In words, what the positions and the times were read as."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +36,11 @@ class ImportReport:
     layouts: list[Layout] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     settings: dict[str, str] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)
+    """Those of the notes that name something which was passed over."""
+    towers_read: int = 0
+    towers_used: int = 0
+    """Rows of the table of towers or stops, and how many of them the data names."""
 
     @property
     def rows_read(self) -> int:
@@ -53,6 +64,7 @@ class ImportReport:
             missing_towers=_added(self.missing_towers, other.missing_towers),
             layouts=self.layouts or other.layouts,
             notes=list(dict.fromkeys([*self.notes, *other.notes])),
+            unread=list(dict.fromkeys([*self.unread, *other.unread])),
         )
 
 

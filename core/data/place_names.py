@@ -44,6 +44,13 @@ def _nearest(lat: Floats, lon: Floats, count: int, least_thousands: int = 0) -> 
     return km, rows, gazetteer(least_thousands)["thousands"].to_numpy()[rows]
 
 
+def thousands_near(lat: Floats, lon: Floats) -> Floats:
+    """The people of the towns within a city's reach of each of a few positions."""
+    towns = gazetteer(TOWN_THOUSANDS)
+    closeness = unit_vectors(lat, lon) @ unit_vectors(towns["lat"], towns["lon"]).T
+    return (closeness > np.cos(CITY_KM / EARTH_KM)) @ towns["thousands"].to_numpy(float)
+
+
 def _side(east: Floats, north: Floats) -> Any:
     return COMPASS[np.rint(np.arctan2(north, east) / (np.pi / 4)).astype(int)]
 

@@ -30,7 +30,7 @@ def read(
 
     Args:
         *inputs: Files, folders, archives or pandas frames.
-        towers: The table that places a log's towers.
+        towers: The table that places a log's towers, or the stops that trips run between.
         parts: With more than 1, people are split into that many parts on disk, which last as long as
             the dataset. `"auto"` splits input of over about 450 MB.
         scratch: The folder for those parts. By default, the system's temporary folder.

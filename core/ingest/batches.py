@@ -1,4 +1,4 @@
-"""The one path from inputs to typed batches: open, recognise, convert."""
+"""The one path from inputs to typed batches: settle how they are read, then convert them."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -13,18 +13,20 @@ import pyarrow as pa
 from ..compute.parallel import THREADS
 from ..data.import_report import ImportReport
 from ..errors import MobilensError
-from .clean.checks import Context
-from .infer.plan import Plan, layout_of, make_plan
-from .infer.recognise import TOWER_KEY
-from .limits import NeedsSetting, parsing
+from .clean.checks import Context, Findings
+from .clean.clashes import ENOUGH, TOO_MANY
+from .infer.plan import Plan
+from .infer.reading import Reading
+from .limits import Answer, NeedsSetting, parsing
 from .params import AUTO, ReadParams
-from .parse.convert import Batch, convert
+from .parse.convert import Batch, convert, wanted_columns
 from .parse.timezones import zone_at
-from .parse.towers import is_tower_table, merge_sites, read_antennas, tower_roles, without_conflicts
-from .readers.sources import OWNER, Input, Source, open_sources
+from .parse.towers import merge_sites
+from .readers.sources import Input
 from .readers.table import Tally
 
 ZONE_NOTE = "The city's time zone was taken from the positions: "
+SPOTS_A_BATCH = 500
 
 RowCounter = Callable[[int], object]
 """Told the size of each batch as it is read; how many there will be is not known."""
@@ -42,75 +44,13 @@ class BatchReader:
         on_rows: RowCounter | None = None,
     ) -> None:
         self.params, self.tally, self._on_rows = params, Tally(), on_rows
-        self.antennas: list[pd.DataFrame] = []
-        self.spots: list[np.ndarray] = []
-        self.used_antennas = pa.array([], pa.string())
-        sources = open_sources(inputs, params, scratch, self.tally)
-        if towers is not None:
-            (scratch / "towers").mkdir()
-            tower_sources = open_sources([towers], params, scratch / "towers", self.tally)
-        else:
-            tower_sources = [each for each in sources if len(sources) > 1 and is_tower_table(each)]
-            sources = [
-                each for each in sources if all(each is not other for other in tower_sources)
-            ] or sources
-        self.plans = self._one_kind(self._plans(sources, bool(tower_sources)))
-        layouts = [layout_of(plan.source, plan.roles) for plan in self.plans]
+        reading = Reading(params, scratch, self.tally)
+        reading.settle(inputs, towers)
+        self.plans, self.antennas = reading.plans, reading.antennas
+        self._spots: list[pd.DataFrame] = []
+        self._used_keys = pa.array([], pa.string())
         settings = {name: str(getattr(params, name)) for name in params.specs()}
-        self.tally.report = replace(self.tally.report, layouts=layouts, settings=settings)
-        self._read_towers(tower_sources)
-
-    def _plans(self, sources: list[Source], has_towers: bool) -> list[Plan]:
-        """A table inside a folder or an archive may be something else, such as a list of participants."""
-        plans, refusals = [], []
-        for source in sources:
-            try:
-                with parsing(source.name):
-                    plans.append(make_plan(source, self.params, has_towers, self.tally))
-            except NeedsSetting as error:
-                if error.setting != "columns" or source.first.file.named_by_user:
-                    raise
-                refusals.append(error)
-                self.tally.note(f"Not read: {error.question}")
-        if not plans:
-            raise refusals[0]
-        return plans
-
-    def _one_kind(self, plans: list[Plan]) -> list[Plan]:
-        google = [plan for plan in plans if plan.source.first.format.startswith("Google")]
-        if {"stays", "fixes"} <= {plan.kind for plan in google}:
-            self.tally.note(
-                "Not read: Google's fixes, which overlap its visits. Give their file alone to use them."
-            )
-            plans = [
-                plan for plan in plans if plan.kind == "stays" or all(plan is not each for each in google)
-            ]
-        kinds = {plan.kind: plan.source.name for plan in plans}
-        if len(kinds) > 1:
-            listed = "; ".join(f"{name} holds {kind}" for kind, name in kinds.items())
-            raise MobilensError(f"One dataset holds one kind of table, but {listed}. Open them apart.")
-        return plans
-
-    def _read_towers(self, sources: list[Source]) -> None:
-        unplaced = [plan for plan in self.plans if not plan.placed]
-        if unplaced and not sources:
-            log = unplaced[0]
-            question = f"{log.source.name} needs a tower table to place the ids in {log.roles['tower']}."
-            raise NeedsSetting(question, "towers", "FILE")
-        for source in sources:
-            if not unplaced:
-                self.tally.note(f"Not read: {source.name}, because no table here needs a tower table.")
-                continue
-            with parsing(source.name):
-                roles = tower_roles(source, unplaced[0].roles["tower"])
-                for role in TOWER_KEY[:3]:  # a key has only the parts that both tables give
-                    if role not in roles or any(role not in plan.roles for plan in unplaced):
-                        for each in (roles, *(plan.roles for plan in unplaced)):
-                            each.pop(role, None)
-                self.antennas.append(read_antennas(source, roles, self.params, self.tally))
-            self.tally.report.layouts.append(layout_of(source, roles, "tower table"))
-        if self.antennas:
-            self.antennas = [without_conflicts(pd.concat(self.antennas), self.tally)]
+        self.tally.report = replace(self.tally.report, layouts=reading.layouts, settings=settings)
 
     @property
     def size(self) -> int:
@@ -125,9 +65,7 @@ class BatchReader:
         workers = min(THREADS, 4)
         with ThreadPoolExecutor(workers) as pool:
             for plan in self.plans:
-                wanted = [*plan.roles.values(), plan.roles.get("person", OWNER), *plan.outlier_columns]
-                columns = list(dict.fromkeys(wanted))
-                for cells in plan.source.batches(columns, self.tally):
+                for cells in plan.source.batches(wanted_columns(plan), self.tally):
                     waiting.append(pool.submit(self._convert, cells, plan))
                     while waiting and (len(waiting) > workers or waiting[0].done()):
                         yield self._noted(waiting.popleft().result())
@@ -139,60 +77,87 @@ class BatchReader:
             return convert(cells, plan, self.params)
 
     def _noted(self, batch: Batch) -> pa.Table:
+        rows = batch.rows
         self.tally.report += batch.report
         if self._on_rows:
-            self._on_rows(len(batch.rows))
-        for keys in batch.rows["tower"].chunks if "tower" in batch.rows.column_names else ():
-            used = np.zeros(len(keys.dictionary), bool)
-            used[keys.indices.to_numpy()] = True
-            self.used_antennas = pa.concat_arrays([self.used_antennas, keys.dictionary.filter(used)]).unique()
+            self._on_rows(len(rows))
+        used = [] if batch.stops is None else [batch.stops]
+        for keys in rows["tower"].chunks if "tower" in rows.column_names else ():
+            seen = np.zeros(len(keys.dictionary), bool)
+            seen[keys.indices.to_numpy()] = True
+            used.append(keys.dictionary.filter(seen))
+        self._used_keys = pa.concat_arrays([self._used_keys, *used]).unique()
         if batch.antennas is not None:
-            self.antennas = [pd.concat([*self.antennas, batch.antennas]).drop_duplicates("key")]
-        elif "lat" in batch.rows.column_names:
-            step = 1 if len(batch.rows) < 5000 else 499
-            self.spots.append(
-                np.column_stack([batch.rows[name].to_numpy()[::step] for name in ("lat", "lon")])
-            )
-        return batch.rows
-
-    def _antennas_in_use(self) -> pd.DataFrame:
-        """A nation's tower table must give what the city's would. If none is used, the error needs all."""
-        antennas = self.antennas[0]
-        used = antennas["key"].isin(self.used_antennas.to_pandas())
-        return antennas[used] if used.any() else antennas
+            self.antennas = pd.concat([self.antennas, batch.antennas]).drop_duplicates("key")
+        some = np.linspace(0, len(rows) - 1, min(len(rows), SPOTS_A_BATCH)).astype(int)
+        spots = rows.select(["tower"] if "tower" in rows.column_names else ["lat", "lon"]).take(some)
+        self._spots.append(pd.DataFrame(spots.to_pydict()).assign(rows=len(rows) / max(len(some), 1)))
+        return rows
 
     def context(self) -> Context:
-        sites = merge_sites(self._antennas_in_use()) if self.antennas else None
-        spots = (
-            sites.towers[["lat", "lon"]].to_numpy()
-            if sites
-            else np.concatenate([*self.spots, np.empty((0, 2))])
+        if not sum(map(len, self._spots)):
+            raise self._nothing_usable(self.tally.report)
+        spots, kind, sites = pd.concat(self._spots), self.plans[0].kind, None
+        if self.antennas is not None:
+            # A nation's tower table must give what the city's would. If none is used, the error needs all.
+            used = self.antennas[self.antennas["key"].isin(self._used_keys.to_pandas())]
+            self.tally.report = replace(self.tally.report, towers_used=len(used))
+            if kind == "events":
+                sites = merge_sites(used if len(used) else self.antennas)
+                spots = spots.merge(used, left_on="tower", right_on="key")
+                spots = spots if len(spots) else sites.towers.assign(rows=1)
+        timezone = self.params.timezone or zone_at(
+            *(spots[name].to_numpy() for name in ("lat", "lon", "rows"))
         )
-        if not len(spots):
-            raise self.nothing_usable(ImportReport())
-        timezone = self.params.timezone or zone_at(spots[:, 0], spots[:, 1])
         if not self.params.timezone:
             self.tally.note(f"{ZONE_NOTE}{timezone}.")
-        first = self.plans[0].source.first.file
+        source, layouts = self.plans[0].source, self.tally.report.layouts
+        local = {plan.source.name for plan in self.plans if not plan.zone and kind != "places"}
+        layouts = [replace(each, zone=timezone) if each.name in local else each for each in layouts]
+        self.tally.report = replace(self.tally.report, layouts=layouts)
         return Context(
-            name=first.name.parts[0],
-            kind=self.plans[0].kind,
+            name=source.first.file.name.parts[0],
+            kind=kind,
             timezone=timezone,
             params=replace(self.params, columns={}),
             sites=sites,
-            may_be_check_ins=self.params.kind == AUTO and self.plans[0].source.first.format in TABULAR,
+            may_be_check_ins=kind == "fixes" and self.params.kind == AUTO and source.is_tabular,
+            tests_people=any(plan.people.tested and not plan.people.columns for plan in self.plans),
         )
 
-    def nothing_usable(self, later: ImportReport) -> MobilensError:
-        report = self.tally.report + later
+    def final_report(self, found: Findings) -> ImportReport:
+        """Once all rows are checked, unless they show that the reading was wrong."""
+        report, plan = self.tally.report + found.tally.report, self.plans[0]
+        if not report.rows_kept:
+            raise self._nothing_usable(report)
+        clashes, source = max(found.counts["clashes"], found.counts["jumps"]), plan.source
+        share = clashes / (report.rows_kept + found.counts["jumps"])
+        if plan.people.tested and clashes >= ENOUGH and share > TOO_MANY:
+            raise self._asking(
+                f"{share:.0%} of the rows of {source.name} put someone in two places at once."
+                " What tells people apart?",
+                f"{source.scope}person=NAME, or NAME+NAME, or --person-from file",
+                {
+                    "the people as they were read": {
+                        "columns": {f"{source.scope}person": "+".join(plan.people.columns)}
+                    }
+                },
+            )
+        return report + ImportReport(notes=found.notes)
+
+    def _nothing_usable(self, report: ImportReport) -> MobilensError:
         causes = [
             f"{reason} ({count:,}{''.join(f', such as “{row}”' for row in report.examples[reason][:1])})"
             for reason, count in report.dropped.items()
         ]
-        return MobilensError(
-            f"{self.plans[0].source.name} has no usable row: {'; '.join(causes) or 'it is empty'}."
+        name = self.plans[0].source.name
+        if not causes:
+            return MobilensError(f"{name} has no rows.")
+        return self._asking(
+            f"{name} has no usable row: {'; '.join(causes)}.", "ROLE=NAME if a column was mistaken", {}
         )
 
-
-TABULAR = ("text", "Excel", "Parquet", "data frame", "GeoJSON", "GeoPackage", "shapefile")
-"""Formats that can hold check-ins; the others come from loggers."""
+    def _asking(self, question: str, example: str, answers: dict[str, Answer]) -> NeedsSetting:
+        error = NeedsSetting(question, "columns", example, answers=answers)
+        error.layouts = self.tally.report.layouts
+        return error

@@ -12,8 +12,9 @@ import shapely
 from ..compute.temporary import TemporaryFolder
 from ..errors import MobilensError
 from ..wording import counted
-from .infer.plan import checked_crs
-from .infer.recognise import POSITION, by_name, settle_position
+from .infer.names import POSITION
+from .infer.place import frame_of, position_roles
+from .infer.roles import by_name
 from .limits import NeedsSetting, parsing
 from .params import ReadOptions, ReadParams
 from .parse.positions import check_degrees, faults, positions, shapes_in, to_degrees, wrapped
@@ -107,12 +108,13 @@ def read_layer(path: Input, *, crs: str | None = None, layer: str | None = None)
 
     with _opened(path, ReadParams(layer=layer or "")) as (source, rows):
         roles = {role: name for role, name in by_name(source).items() if role in POSITION}
-        settle_position(source, roles)
+        roles = position_roles(source, roles)
         if not roles:
             raise MobilensError(f"{source.name} has no geometry, and no latitude and longitude.")
         shapes = shapes_in(rows[roles["geometry"]]) if "geometry" in roles else np.array([None])
         if shapely.is_missing(shapes).all():
-            lat, lon = positions(rows, roles, checked_crs(source, roles, crs or "", False), False)
+            frame = frame_of(source, roles, ReadParams(crs=crs or ""), Tally())
+            lat, lon = positions(rows, roles, frame.crs, frame.swap)
             faulty = np.logical_or.reduce(list(faults(lat, lon).values()))
             shapes = np.where(faulty, None, shapely.points(wrapped(lon), lat))
         else:

@@ -1,8 +1,11 @@
 """Limits on input, all well above real use, and the two ways that input is refused."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
+from ..data.import_report import Layout
 from ..errors import MobilensError, is_machine_fault
 
 GB = 10**9
@@ -22,15 +25,43 @@ ROW_BYTES = 4_000_000
 SHEET_CELLS = 50_000_000
 
 
-class NeedsSetting(MobilensError):
-    """The input is ambiguous or incomplete until the user gives `setting`, a field of `ReadParams`."""
+Answer = dict[str, Any]
+"""Values of fields of `ReadParams`."""
 
-    def __init__(self, question: str, setting: str, example: str, options: list[str] | None = None) -> None:
-        option = "column" if setting == "columns" else setting.replace("_", "-")
-        super().__init__(f"{question} Use --{option} {example}".rstrip() + ".")
+
+class NeedsSetting(MobilensError):
+    """The input is ambiguous or incomplete until the user gives `setting`, a field of `ReadParams`.
+
+    `question` names no option of the command. `answers` are the likely ones, by their words.
+    """
+
+    def __init__(
+        self,
+        question: str,
+        setting: str,
+        example: str,
+        options: list[str] | None = None,
+        answers: dict[str, Answer] | None = None,
+    ) -> None:
         self.question, self.setting, self.options = question, setting, options or []
-        self.roles: dict[str, str] = {}
-        """Where columns are asked for, the ones that were recognised."""
+        self.answers = answers or {}
+        self.layouts: list[Layout] = []
+        """The tables' columns, with the roles that were found before the question arose."""
+        ways = [f"{_as_options(answer)} for {words}" for words, answer in self.answers.items()]
+        ways += [f"{_option(setting)} {example}".rstrip()] * bool(example or not ways)
+        super().__init__(f"{question} Use {'; or '.join(ways)}.")
+
+
+def _option(setting: str) -> str:
+    return "--column" if setting == "columns" else f"--{setting.replace('_', '-')}"
+
+
+def _as_options(answer: Answer) -> str:
+    words: list[str] = []
+    for setting, value in answer.items():
+        for each in map("=".join, value.items()) if isinstance(value, dict) else [value]:
+            words += [_option(setting)] if each is True else [_option(setting), each]
+    return " ".join(f'"{word}"' if re.search(r"[^\w=:+./-]", word) else word for word in words)
 
 
 class NotData(MobilensError):

@@ -14,11 +14,10 @@ from ..compute.cluster import map_parts
 from ..compute.parallel import Progress
 from ..compute.temporary import TemporaryFolder
 from ..data.dataset import Dataset
-from ..data.import_report import ImportReport
 from ..data.stored import Packed, Part, StoredDataset, pack
 from ..errors import MobilensError
 from .batches import BatchReader
-from .clean.checks import Context, clean_rows
+from .clean.checks import Context, Findings, clean_rows
 from .parse.hashing import hashes
 
 PART_BYTES = 150_000_000
@@ -32,7 +31,7 @@ class RawPart:
     path: Path
     context: Context
 
-    def cleaned(self) -> tuple[Dataset | None, ImportReport]:
+    def cleaned(self) -> tuple[Dataset | None, Findings]:
         if not os.access(self.path, os.R_OK):
             raise MobilensError(
                 f"A worker cannot read {self.path}. Give --scratch a folder that all workers share."
@@ -41,7 +40,7 @@ class RawPart:
         with pa.OSFile(str(self.path)) as stream:
             while stream.tell() < stream.size():
                 batches.append(pa.ipc.open_stream(stream).read_all())
-        return clean_rows(batches, self.context)
+        return clean_rows(batches, self.context, whole=False)
 
 
 def parts_needed(size: int, asked: int | Literal["auto"], *, clustered: bool) -> int:
@@ -55,10 +54,10 @@ def parts_needed(size: int, asked: int | Literal["auto"], *, clustered: bool) ->
 
 def in_memory(reader: BatchReader) -> Dataset:
     batches = list(reader.batches())
-    dataset, report = clean_rows(batches, reader.context())
-    if dataset is None:
-        raise reader.nothing_usable(report)
-    return replace(dataset, report=reader.tally.report + report)
+    dataset, found = clean_rows(batches, reader.context(), whole=True)
+    report = reader.final_report(found)
+    assert dataset is not None
+    return replace(dataset, report=report)
 
 
 def on_disk(
@@ -70,47 +69,50 @@ def on_disk(
     progress: Progress,
 ) -> StoredDataset:
     """Workers hand their parts back, so that they need no right to write."""
-    raw_parts, context = _split(reader, count, unpacked)
-    parts: list[Part] = []
-    report = ImportReport()
-    with closing(map_parts(_packed, raw_parts, scheduler, progress)) as cleaned:
-        for raw, (packed, found) in zip(raw_parts, cleaned, strict=True):
-            raw.path.unlink()
-            report += found
-            if packed:
-                parts.append(Part(folder.path, f"{len(parts)}.parquet", packed.roster))
-                (folder.path / parts[-1].member).write_bytes(packed.content)
-    if not parts:
-        raise reader.nothing_usable(report)
+    paths, context = _split(reader, count, unpacked), reader.context()
+
+    def cleaned(context: Context) -> tuple[list[Part], Findings]:
+        parts, found = list[Part](), Findings()
+        with closing(
+            map_parts(_packed, [RawPart(path, context) for path in paths], scheduler, progress)
+        ) as done:
+            for path, (packed, own) in zip(paths, done, strict=True):
+                if not context.may_be_check_ins:
+                    path.unlink()
+                found += own
+                if packed:
+                    parts.append(Part(folder.path, f"{len(parts)}.parquet", packed.roster))
+                    (folder.path / parts[-1].member).write_bytes(packed.content)
+        return parts, found
+
+    parts, found = cleaned(context)
+    if found.are_check_ins:  # which only all parts together can tell
+        parts, found = cleaned(context := replace(context, kind="check-ins"))
     return StoredDataset(
         kind=context.kind,
         timezone=context.timezone,
         towers=context.sites.towers if context.sites else None,
         name=context.name,
-        report=reader.tally.report + report,
+        report=reader.final_report(found),
         parts=tuple(parts),
         scheduler=scheduler,
         folder=folder,
     )
 
 
-def _packed(raw: RawPart, progress: Progress) -> tuple[Packed | None, ImportReport]:
-    dataset, report = raw.cleaned()
+def _packed(raw: RawPart, progress: Progress) -> tuple[Packed | None, Findings]:
+    dataset, found = raw.cleaned()
     progress(0.7)
-    return None if dataset is None else pack(dataset), report
+    return None if dataset is None else pack(dataset), found
 
 
-def _split(reader: BatchReader, count: int, folder: Path) -> tuple[list[RawPart], Context]:
+def _split(reader: BatchReader, count: int, folder: Path) -> list[Path]:
     paths = [folder / f"part-{number}.arrows" for number in range(count)]
     for batch in reader.batches():
         for number, rows in _by_part(batch, count):
             with paths[number].open("ab") as file, pa.ipc.new_stream(file, rows.schema) as stream:
                 stream.write_table(rows)
-    context, paths = reader.context(), [path for path in paths if path.exists()]
-    if context.kind == "fixes" and context.may_be_check_ins and paths:  # one part decides for all
-        largest, _ = RawPart(max(paths, key=lambda path: path.stat().st_size), context).cleaned()
-        context = replace(context, kind=largest.kind if largest else "fixes", may_be_check_ins=False)
-    return [RawPart(path, context) for path in paths], context
+    return [path for path in paths if path.exists()]
 
 
 def _by_part(batch: pa.Table, count: int) -> Iterator[tuple[int, pa.Table]]:

@@ -5,9 +5,9 @@ import pandas as pd
 
 from ..data.clock import DAY, wall_clock
 from ..data.columns import codes, instants, microseconds, person_offsets
-from ..data.dataset import Dataset
+from ..data.dataset import Dataset, Kind
 from ..data.geo import Floats
-from ..data.import_report import ImportReport
+from ..data.import_report import ImportReport, Layout
 
 ROW_NAMES = {
     "fixes": "fixes",
@@ -21,7 +21,9 @@ ROW_NAMES = {
 
 def time_columns(dataset: Dataset) -> tuple[str, ...]:
     """The columns of a row's first and last instant; none for places."""
-    return {"places": (), "stays": ("start", "end"), "trips": ("start", "end")}.get(dataset.kind, ("time", "time"))
+    return {"places": (), "stays": ("start", "end"), "trips": ("start", "end")}.get(
+        dataset.kind, ("time", "time")
+    )
 
 
 def coverage(dataset: Dataset) -> pd.DataFrame:
@@ -60,3 +62,28 @@ def towers_line(report: ImportReport) -> str:
     missing = ", ".join(f"{tower} ({count:,})" for tower, count in list(report.missing_towers.items())[:10])
     rate = np.floor(report.tower_match_rate * 1000) / 1000
     return f"{rate:.1%} of events matched a tower." + (f" Most often missing: {missing}." if missing else "")
+
+
+def unused_columns(layout: Layout) -> list[str]:
+    used = {part for name in layout.roles.values() for part in (name, *name.split("+"))}
+    return [name for name in layout.columns if name not in used]
+
+
+def frame_line(layouts: list[Layout]) -> str:
+    """The coordinate systems and the time zones that files were read in."""
+    said = {"positions": [each.crs for each in layouts], "times": [each.zone for each in layouts]}
+    line = "; ".join(
+        f"{what} are read as {' and '.join(dict.fromkeys(filter(None, each)))}"
+        for what, each in said.items()
+        if any(each)
+    )
+    return f"{line[:1].upper()}{line[1:]}." if line else ""
+
+
+def read_as(kind: Kind, report: ImportReport) -> list[str]:
+    """The sentences that every summary of an import has."""
+    listed = "stops" if kind == "trips" else "towers"
+    towers = f"Of {report.towers_read:,} {listed} read, {report.towers_used:,} are used." * bool(
+        report.towers_read
+    )
+    return list(filter(None, [frame_line(report.layouts), towers]))

@@ -45,10 +45,10 @@ def test_metres_ask_for_the_crs():
     assert read(table, crs="EPSG:32719").rows[["lat", "lon"]].iloc[0].tolist() == pytest.approx([0, -69])
 
 
-def test_swapped_columns_are_refused_when_out_of_range():
-    with pytest.raises(NeedsSetting, match="swapped"):
-        read(fixes([0], 116.4, 39.9))
-    assert read(fixes([0], 116.4, 39.9), swap_lat_lon=True).timezone == "Asia/Shanghai"
+def test_swapped_columns_are_mended_when_out_of_range():
+    assert "out of range" in read(fixes([0], 116.4, 39.9)).report.notes[0]
+    for settings in ({}, {"swap_lat_lon": True}):
+        assert read(fixes([0], 116.4, 39.9), **settings).timezone == "Asia/Shanghai"
 
 
 def test_day_and_month_are_settled_by_the_whole_column_or_asked():

@@ -1,25 +1,33 @@
 """All the rows of some people as a `Dataset`: the checks that compare one row with another."""
 
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ...data.columns import MICROSECONDS, instants
+from ...data.clock import HOUR
+from ...data.columns import instants
 from ...data.dataset import PLACES_PER_PERSON, Dataset, Kind
 from ...data.geo import distance_km
 from ...data.import_report import MISSING_TOWER, ImportReport
+from ...wording import counted
 from .. import limits
 from ..params import ReadParams
-from ..parse.convert import LENGTH
+from ..parse.clock import LENGTH
 from ..parse.timezones import both_instants, to_instants
 from ..parse.towers import Sites
+from ..readers.table import Tally
+from .clashes import clashes
+from .dates import ROLLOVER_DAYS, stray_dates
+from .devices import second_devices
 from .jumps import find_jumps
 from .order import sorted_rows
 from .rows import Rows
 
-SPARSE_NOTE = "The rows are too sparse to show stays, so they are check-ins, weighted by visits."
+MOST_VOTES = 100
+"""A person's say in the kind grows with their rows up to this, so that one logger outvotes no crowd."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,35 +40,81 @@ class Context:
     params: ReadParams
     sites: Sites | None
     may_be_check_ins: bool
+    tests_people: bool
 
 
-def clean_rows(batches: list[pa.Table], context: Context) -> tuple[Dataset | None, ImportReport]:
-    """The dataset is None if no row is left. Empties `batches`, to free their memory."""
+@dataclass
+class Findings:
+    """What the checks dropped and counted. Those of parts add up to the whole's."""
+
+    tally: Tally = field(default_factory=Tally)
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def __add__(self, other: "Findings") -> "Findings":
+        return Findings(Tally(self.tally.report + other.tally.report), self.counts + other.counts)
+
+    @property
+    def are_check_ins(self) -> bool:
+        return self.counts["votes"] >= 10 and 2 * self.counts["sparse"] > self.counts["votes"]
+
+    @property
+    def notes(self) -> list[str]:
+        sparse = "The rows are too sparse to show stays, so they are check-ins, weighted by visits."
+        mended = (
+            f"{counted(self.counts['rolled over'], 'row')} lay {ROLLOVER_DAYS:,} days early, as when a GPS"
+            " receiver's count of weeks rolls over, and were put back."
+        )
+        return [sparse] * self.are_check_ins + [mended] * bool(self.counts["rolled over"])
+
+
+def clean_rows(batches: list[pa.Table], context: Context, *, whole: bool) -> tuple[Dataset | None, Findings]:
+    """The dataset is None if no row is left. Only the `whole` input can turn out to be check-ins here.
+
+    Empties `batches`, to free their memory.
+    """
     if not sum(map(len, batches)):
-        return None, ImportReport()
+        return None, Findings()
     rows, kind = Rows([batch for batch in batches if len(batch)]), context.kind
+    found = Findings(rows.tally)
     batches.clear()
     if kind != "places":
         _localise(rows, context.params.file_timezone or context.timezone)
     if kind == "stays":
         rows.drop("does not end after it starts", rows["end"] <= rows["time"])
+    if kind == "trips":
+        rows.drop("ends before it starts", rows["end"] < rows["time"])
     if context.sites:
         _match_towers(rows, context.sites)
     if not len(rows["person"]):
-        return None, rows.tally.report
+        return None, found
     _sort(rows)
-    if kind == "fixes" and context.may_be_check_ins and _sparse(rows):
-        kind = "check-ins"
-        rows.tally.note(SPARSE_NOTE)
+    if kind != "places":
+        _mend_dates(rows, found)
+    if context.may_be_check_ins:
+        found.counts.update(_votes(rows))
+        kind = "check-ins" if whole and found.are_check_ins else kind
+    if kind == "fixes" and "device" in rows.columns:
+        others = second_devices(*(rows[name] for name in ("person", "device", "time", "lat", "lon")))
+        rows.drop("from a second device, while the one that moves more was on", others)
+    towers = context.sites.towers if context.sites else None
+    if context.tests_people and kind != "places":
+        lat, lon = (
+            rows[axis] if towers is None else towers[axis].to_numpy()[rows["tower"]]
+            for axis in ("lat", "lon")
+        )
+        end = rows.columns.get("end", rows["time"])
+        found.counts["clashes"] = round(2 * clashes(kind, rows["person"], rows["time"], end, lat, lon)) // 2
     if kind == "fixes" and (kmh := context.params.jump_speed_kmh):
-        rows.drop("impossible jump", find_jumps(rows["person"], rows["time"], rows["lat"], rows["lon"], kmh))
+        rows.drop(
+            "impossible jump",
+            jumps := find_jumps(rows["person"], rows["time"], rows["lat"], rows["lon"], kmh),
+        )
+        found.counts["jumps"] = int(jumps.sum())
     if kind in ("places", "check-ins"):
         _check_places(rows)
-    report = replace(rows.tally.report, rows_kept=len(rows["person"]))
-    towers = context.sites.towers if context.sites else None
+    rows.tally.report = replace(rows.tally.report, rows_kept=len(rows["person"]))
     table = _frame(rows, kind, towers)
-    dataset = Dataset(kind=kind, rows=table, timezone=context.timezone, towers=towers, name=context.name)
-    return replace(dataset, report=report), report
+    return Dataset(kind=kind, rows=table, timezone=context.timezone, towers=towers, name=context.name), found
 
 
 def _localise(rows: Rows, zone: str) -> None:
@@ -68,7 +122,8 @@ def _localise(rows: Rows, zone: str) -> None:
     if naive.any():
         at = slice(None) if naive.all() else naive
         time[at] = to_instants(time[at], rows["person"][at], zone)
-        rows.tally.note(f"Times with no zone were read as {zone}.")
+        if not naive.all():
+            rows.tally.note(f"Some times state no zone, and were read as {zone}.")
     if "end" in rows.columns:
         form, end = rows.columns.pop("end_naive"), rows["end"]
         earlier, later = both_instants(end[form == 1], zone)
@@ -91,7 +146,11 @@ def _match_towers(rows: Rows, sites: Sites) -> None:
 def _sort(rows: Rows) -> None:
     """A places table's repeated rows are records of their place, so they all stay."""
     timed = "time" in rows.columns
-    others = [rows[name] for name in ("end", "lat", "lon", "tower", "weight") if name in rows.columns]
+    others = [
+        rows[name]
+        for name in ("end", "lat", "lon", "end_lat", "end_lon", "tower", "weight")
+        if name in rows.columns
+    ]
     time = rows["time"] if timed else np.rint(rows["lat"] * 1e9).astype(np.int64)
     order, repeats = sorted_rows(rows["person"], time, others, keep_repeats=not timed)
     rows.count("repeated row", repeats)
@@ -99,14 +158,32 @@ def _sort(rows: Rows) -> None:
         rows.keep(order)
 
 
-def _sparse(rows: Rows) -> bool:
-    """Most rows are over half an hour apart, and few repeat the position before them."""
-    later = np.flatnonzero(rows["person"][1:] == rows["person"][:-1]) + 1
-    later = later[:: max(len(later) // 50_000, 1)]
-    if len(later) < 10 or np.median(rows["time"][later] - rows["time"][later - 1]) <= 1800 * MICROSECONDS:
-        return False
-    km = distance_km(rows["lat"][later], rows["lon"][later], rows["lat"][later - 1], rows["lon"][later - 1])
-    return bool(np.mean(km < 0.05) < 0.25)
+def _mend_dates(rows: Rows, found: Findings) -> None:
+    shift, stray = stray_dates(rows["person"], rows["time"])
+    if len(shift):
+        for name in rows.columns.keys() & {"time", "end"}:
+            rows[name][shift] += ROLLOVER_DAYS * 24 * HOUR
+        found.counts["rolled over"] = len(shift)
+    if len(stray):
+        rows.drop("dated years from the person's other rows", np.isin(np.arange(len(rows["time"])), stray))
+    if len(shift):
+        _sort(rows)
+
+
+def _votes(rows: Rows) -> dict[str, int]:
+    """Someone is sparse if most of their rows are over half an hour apart, and few could be one stay."""
+    person, waits = rows["person"], np.diff(rows["time"])
+    long = np.flatnonzero(waits > HOUR // 2)
+    long = long[person[long] == person[long + 1]]
+    steps = (
+        np.diff(np.searchsorted(person, np.arange(len(rows.names["person"]) + 1, dtype=person.dtype))).clip(1)
+        - 1
+    )
+    km = distance_km(rows["lat"][long], rows["lon"][long], rows["lat"][long + 1], rows["lon"][long + 1])
+    stayed = long[(km < 0.05) & (waits[long] <= 12 * HOUR)]
+    apart, still = (np.bincount(person[each], minlength=len(steps)) for each in (long, stayed))
+    votes = steps.clip(max=MOST_VOTES)
+    return {"votes": int(votes.sum()), "sparse": int(votes[(2 * apart > steps) & (4 * still < steps)].sum())}
 
 
 def _check_places(rows: Rows) -> None:
@@ -118,10 +195,14 @@ def _check_places(rows: Rows) -> None:
 
 def _frame(rows: Rows, kind: Kind, towers: pd.DataFrame | None) -> pd.DataFrame:
     table = {"person": rows.categorical("person")}
-    for name, shown in (("time", "start" if kind == "stays" else "time"), ("end", "end")):
+    for name, shown in (("time", "start" if "end" in rows.columns else "time"), ("end", "end")):
         if name in rows.columns:
             table[shown] = instants(rows[name])
-    table |= {name: rows[name] for name in ("lat", "lon", "weight") if name in rows.columns}
+    table |= {
+        name: rows[name] for name in ("lat", "lon", "end_lat", "end_lon", "weight") if name in rows.columns
+    }
+    if "line" in rows.columns and pd.notna(rows["line"]).any():
+        table["line"] = rows["line"]
     if kind == "fixes" and "accuracy" in rows.columns and rows["accuracy"].any():
         table["accuracy"] = rows["accuracy"]
     if towers is not None:

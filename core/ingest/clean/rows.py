@@ -9,12 +9,12 @@ from ...data.columns import instants
 from ...data.import_report import EXAMPLES
 from ..readers.table import Tally
 
-
-def _with_accuracy(batch: pa.Table) -> pa.Table:
-    """Of files read together, only some may state it."""
-    if "accuracy" in batch.column_names:
-        return batch
-    return batch.append_column("accuracy", pa.array(np.zeros(len(batch), np.float32)))
+UNSTATED = {
+    "accuracy": pa.scalar(0, pa.float32()),
+    "device": pa.scalar(0, pa.int32()),
+    "line": pa.scalar(None, pa.large_binary()),
+}
+"""What a file gives that lacks a column which others, read with it, have."""
 
 
 class Rows:
@@ -24,11 +24,12 @@ class Rows:
         self.tally = Tally()
         self.names: dict[str, pd.Index] = {}
         self.columns: dict[str, np.ndarray] = {}
-        if any("accuracy" in batch.column_names for batch in batches):
-            batches = [_with_accuracy(batch) for batch in batches]
-        for name in batches[0].column_names:
-            if all(name in batch.column_names for batch in batches):
-                self._add(name, [chunk for batch in batches for chunk in batch[name].chunks])
+        for name in dict.fromkeys(name for batch in batches for name in batch.column_names):
+            columns = [
+                batch[name].chunks if name in batch.column_names else [pa.repeat(UNSTATED[name], len(batch))]
+                for batch in batches
+            ]
+            self._add(name, [chunk for chunks in columns for chunk in chunks])
 
     def _add(self, name: str, chunks: list[pa.Array]) -> None:
         if not pa.types.is_dictionary(chunks[0].type):
@@ -62,7 +63,7 @@ class Rows:
             self.keep(~faulty)
 
     def _describe(self, row: int) -> str:
-        cells = {name: column[row] for name, column in self.columns.items()}
+        cells = {name: column[row] for name, column in self.columns.items() if name not in ("device", "line")}
         cells |= {name: names[cells[name]] for name, names in self.names.items()}
         cells |= {name: instants(self[name][[row]])[0] for name in ("time", "end") if name in cells}
         return ", ".join(f"{name}: {cell}" for name, cell in cells.items())

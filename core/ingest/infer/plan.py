@@ -1,150 +1,192 @@
 """Everything that must be settled about a source before its rows can be converted, one batch at a time."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+import pandas as pd
 
 from ...data.dataset import Kind
 from ...data.import_report import Layout
-from ...errors import MobilensError
-from ..limits import NeedsSetting
-from ..params import AUTO, SECONDS_IN, ReadParams
-from ..parse.positions import check_degrees, positions
-from ..parse.times import DAY_AND_MONTH, clock_seconds
-from ..parse.values import encoded, matches, numbers
-from ..readers.header import UNNAMED
+from ..params import AUTO, ReadParams
+from ..parse.clock import LENGTH, Clock
+from ..parse.positions import faults, positions, trip_ends
+from ..parse.times import NO_TIME
+from ..parse.towers import Key
+from ..parse.values import matches
 from ..readers.sources import Source
 from ..readers.table import Tally
-from .names import named, plain
-from .recognise import POSITION, is_clock, recognise
+from .kind import USED, check_columns, kind_of_moments, proposed_kind
+from .names import POSITION, named, plain
+from .people import People
+from .place import Frame, frame_of, is_placed, position_roles
+from .roles import Roles, proposed_roles
+from .sample import Sample
+from .when import clock_of, duration_unit, time_roles, which_unit
 
 FIRST_ROWS = 5
 
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
+    """The tower key and the people are settled last, once all sources have a plan."""
+
     source: Source
     kind: Kind
-    roles: dict[str, str]
-    crs: str
-    in_utc: bool
-    """Whether times with no zone are UTC, by the format or by their column's name."""
-    day_first: bool
-    clock_digits: int
-    end_is_clock: bool
-    duration_seconds: float
-    decimal_comma: bool
+    roles: Roles
+    """All that were found; `used` are those that the kind needs."""
+    frame: Frame
+    clock: Clock
+    zone: str
+    """In words; empty for the city's."""
     outlier_columns: list[str]
     """Movebank has three, and a mark in any of them counts."""
+    key: Key | None = None
+    stops: pd.DataFrame | None = None
+    """For trips between ids: lat and lon, by key."""
+    people: People = field(default_factory=People)
+    owners: tuple[str, ...] = ()
+    """What each file gives of its people's ids: the whole id, a first part or nothing."""
+    no_ids: tuple[str, ...] = ()
+    """Words that stand for a missing id here, though they can be someone's initials or name."""
+
+    @property
+    def used(self) -> Roles:
+        return {role: self.roles[role] for role in USED[self.kind] if role in self.roles}
 
     @property
     def placed(self) -> bool:
-        return bool(self.roles.keys() & set(POSITION))
+        return is_placed(self.roles)
 
 
-def make_plan(source: Source, params: ReadParams, has_towers: bool, tally: Tally) -> Plan:
-    kind, roles = recognise(source, params, has_towers)
-    crs = checked_crs(source, roles, params.crs, params.swap_lat_lon) if roles.keys() & set(POSITION) else ""
-    if source.columns[0].startswith(UNNAMED):
-        tally.note(f"{source.name} has no header, so its columns' roles were guessed from their values.")
-    if "person" not in roles and source.first.format != "GeoLife":
-        people = sorted({table.person for table in source.tables})
-        whom = (
-            f"one person, {people[0]}" if len(people) == 1 else f"{len(people):,} people, by file or folder"
-        )
-        tally.note(f"There is no person column, so the rows are {whom}.")
-    clocks = source.cells(roles["time"]) if "date" in roles else pa.array([""])
-    short = matches(clocks, r"^\d{0,4}$").all() and np.nan_to_num(numbers(clocks)).max() < 2400
-    utc = source.first.timezone == "UTC" or "individual-local-identifier" in map(_dashed, source.columns)
-    return Plan(
+def found_roles(source: Source, params: ReadParams, tally: Tally) -> Roles:
+    roles = proposed_roles(source)
+    if {"tower_lat", "tower_lon"} <= roles.keys() and (params.kind in (AUTO, "events") or "lat" not in roles):
+        roles |= {axis: roles[f"tower_{axis}"] for axis in ("lat", "lon") if axis not in source.chosen}
+    roles = position_roles(source, time_roles(source, roles, tally))
+    spare = {"device": roles.get("device") == roles.get("person"), "duration": "end" in roles}
+    return {role: name for role, name in roles.items() if not spare.get(role)}
+
+
+def make_plan(source: Source, roles: Roles, params: ReadParams, has_towers: bool, tally: Tally) -> Plan:
+    kind: Kind = proposed_kind(source, roles, has_towers) if params.kind == AUTO else params.kind  # type: ignore[assignment]
+    if "tower" not in source.chosen and (either := roles.get("tower_or_place") or roles.get("place")):
+        roles = {"tower": either} | roles
+    if kind == "events" and has_towers and "tower" in roles:
+        roles = {role: name for role, name in roles.items() if role not in POSITION}
+    if kind == "places" and "duration" in roles:
+        roles = {"weight": roles["duration"]} | roles
+    check_columns(source, kind, roles, has_towers)
+    used = {role: name for role, name in roles.items() if role in USED[kind]}
+    clock, zone = clock_of(source, used, params, tally) if kind != "places" else (Clock(roles={}), "")
+    unit = duration_unit(source, used["duration"], params) if "duration" in used else 1
+    decimal_comma = "lat" in roles and bool(matches(source.cells(roles["lat"]), r",\d+$").any())
+    plan = Plan(
         source=source,
         kind=kind,
         roles=roles,
-        crs=crs,
-        in_utc=not params.file_timezone and (utc or bool(re.search("utc|gmt", plain(roles.get("time", ""))))),
-        day_first=_day_first(source, roles, params, tally),
-        clock_digits=6 if not short else 4 if np.nan_to_num(numbers(clocks)).max() > 24 else 2,
-        end_is_clock="end" in roles and is_clock(source, roles["end"]),
-        duration_seconds=_duration_unit(source, roles["duration"], params) if "duration" in roles else 1,
-        decimal_comma="lat" in roles and bool(matches(source.cells(roles["lat"]), r",\d+$").any()),
-        outlier_columns=_outlier_columns(source, roles, params),
+        frame=frame_of(source, roles, params, tally) if is_placed(roles) else Frame(),
+        clock=replace(clock, duration_seconds=unit or 1, decimal_comma=decimal_comma),
+        zone=zone,
+        outlier_columns=_outlier_columns(source, roles),
     )
+    if "end" in used:
+        plan = _in_order(plan, tally)
+    if kind == "stays" and params.kind == AUTO and source.is_tabular:
+        sample = sample_of(plan)
+        if moments := kind_of_moments(sample, sample.groups(source, *likely_person(plan)), bool(unit)):
+            tally.note(
+                f"The rows of {source.name} mostly last under 5 minutes, so they are {moments}, not stays."
+            )
+            return replace(plan, kind=moments)
+    if not unit:
+        raise which_unit(source, used["duration"])
+    return plan
 
 
-def _outlier_columns(source: Source, roles: dict[str, str], params: ReadParams) -> list[str]:
+def likely_person(plan: Plan) -> list[str]:
+    """For the tests that come before people are settled."""
+    first = plan.source.columns[0] * (
+        not plan.source.has_header and plan.source.columns[0] not in plan.roles.values()
+    )
+    name = plan.roles.get("person") or plan.roles.get("maybe_person") or first
+    return plan.source.parts(name) if name else []
+
+
+def _in_order(plan: Plan, tally: Tally) -> Plan:
+    """An arrival begins a stay and ends a trip, so the rows say which of two times comes first."""
+    clock, rows = plan.clock, plan.source.sample
+    start, _ = clock.starts(rows, nobody := np.zeros(len(rows)))
+    end, _ = clock.ends(rows, start, nobody)
+    backwards = (end < start)[(end != NO_TIME) & (start != NO_TIME)]
+    if len(backwards) < 3 or backwards.mean() < 0.9 or plan.source.chosen.keys() >= {"time", "end"}:
+        return plan
+    other = {"time": "end", "end": "time", "date": "end_date", "end_date": "date"}
+    roles, timed = (
+        {other.get(role, role): name for role, name in each.items()} for each in (plan.roles, clock.roles)
+    )
+    tally.note(f"In {plan.source.name}, {roles['time']} comes before {roles['end']}, so it is the start.")
+    return replace(plan, roles=roles, clock=replace(clock, roles=timed))
+
+
+def _outlier_columns(source: Source, roles: Roles) -> list[str]:
     """Movebank's `visible` sums them up, and there a person can overrule an algorithm."""
-    if "outlier" not in roles or "outlier" in params.columns:
+    if "outlier" not in roles or "outlier" in source.chosen:
         return [roles["outlier"]] if "outlier" in roles else []
     return [] if plain(roles.get("visible", "")) == "visible" else named("outlier", source.columns)
 
 
-def _dashed(name: str) -> str:
-    """Movebank, whose times are UTC, spells its names with dashes, dots or underscores."""
-    return re.sub(r"[._ ]", "-", name.lower())
+def sample_of(plan: Plan, spots: pd.DataFrame | None = None) -> Sample:
+    """`spots` has lat and lon by key, for a table of ids. Without them, its rows lie nowhere."""
+    rows, roles, frame = plan.source.sample, plan.used, plan.frame
+    start = end = nobody = np.zeros(len(rows), np.int64)
+    if plan.kind != "places":
+        start = end = plan.clock.starts(rows, nobody)[0]
+    if plan.kind in ("stays", "trips"):
+        end, form = plan.clock.ends(rows, start, nobody)
+        end = np.where(end == NO_TIME, start, end + start * (form == LENGTH))
+    if plan.key and spots is not None:
+        ends = plan.key.ends(rows, spots)
+    elif plan.kind == "trips" and plan.placed:
+        ends = trip_ends(rows, roles, frame.crs, frame.swap)
+    else:
+        lat_lon = positions(rows, roles, frame.crs, frame.swap) if plan.placed else (np.ones(len(rows)),) * 2
+        ends = dict(zip(("lat", "lon"), lat_lon, strict=True))
+    where = {
+        prefix + axis: ends.get(prefix + axis, ends[axis])
+        for prefix in ("", "end_")
+        for axis in ("lat", "lon")
+    }
+    faulty = [
+        *faults(where["lat"], where["lon"]).values(),
+        *faults(where["end_lat"], where["end_lon"]).values(),
+    ]
+    usable = np.flatnonzero((start != NO_TIME) & ~np.logical_or.reduce(faulty))
+    return Sample(
+        rows=usable,
+        start=start[usable],
+        end=end[usable],
+        **{name: each[usable] for name, each in where.items()},
+    )
 
 
-def checked_crs(source: Source, roles: dict[str, str], given: str, swap: bool) -> str:
-    """The coordinate system to convert from, if any, once the first rows prove to be degrees in it."""
-    crs = given or source.first.crs
-    if not crs and "geometry" in roles and len(cells := source.cells(roles["geometry"])):
-        crs = "".join(f"EPSG:{code}" for code in re.findall(r"^SRID=(\d+);", cells[0].as_py()))
-    plane_names = not crs and plain(roles.get("lat", "")) in ("y", "northing", "ycoord")
-    check_degrees(*positions(source.sample, roles, crs, swap), source.name, plane_names)
-    return crs
-
-
-def _day_first(source: Source, roles: dict[str, str], params: ReadParams, tally: Tally) -> bool:
-    """How to read 03/04/2024: as the first date that can only be read one way, however far down it is."""
-    columns = list({roles[role] for role in ("date", "time", "end_date", "end") if role in roles})
-    columns = [name for name in sorted(columns) if matches(source.cells(name), DAY_AND_MONTH).any()]
-    if params.date_order != AUTO or not columns:
-        return params.date_order == "day-first"
-    example, dotted = "", True
-    for batch in source.batches(columns, Tally()):
-        cells = pa.concat_arrays([encoded(batch[name])[1] for name in columns])
-        cells = cells.filter(matches(cells, DAY_AND_MONTH))
-        first, mark, second = pc.extract_regex(cells, DAY_AND_MONTH).flatten()
-        a, b = numbers(first), numbers(second)
-        days, months = cells.filter((a > 12) & (b <= 12)), cells.filter((b > 12) & (a <= 12))
-        if len(days) and len(months):
-            raise MobilensError(f"{source.name} mixes orders of day and month: {days[0]} and {months[0]}.")
-        if len(days) or len(months):
-            return bool(len(days))
-        example = example or next(iter(cells.filter(a != b)[:1].to_pylist()), "")
-        dotted &= bool(matches(mark, r"\.").all())
-    if example and not dotted:
-        question = f"In {source.name}, does {example} give the day or the month first?"
-        raise NeedsSetting(question, "date_order", "day-first or --date-order month-first")
-    if example:
-        tally.note(f"Dates with dots, such as {example}, were read day first.")
-    return True
-
-
-def _duration_unit(source: Source, column: str, params: ReadParams) -> float:
-    if params.duration_unit != AUTO:
-        return SECONDS_IN[params.duration_unit]
-    for ending, seconds in (("ms", 0.001), ("min(ute)?s?", 60), ("h|hours?", 3600), ("s|sec(ond)?", 1)):
-        if re.search(f"({ending})$", plain(column)):
-            return seconds
-    if (
-        pa.types.is_duration(source.sample[column].type)
-        or np.isfinite(clock_seconds(source.cells(column))).any()
-    ):
-        return 1
-    question = f"Is {column} in {source.name} in seconds, minutes or hours?"
-    raise NeedsSetting(question, "duration_unit", "seconds, minutes or hours")
-
-
-def layout_of(source: Source, roles: dict[str, str], format: str = "") -> Layout:
-    shown = {name: source.cells(name)[:FIRST_ROWS].to_pylist() for name in roles.values()}
+def layout_of(source: Source, roles: Roles, format: str = "", crs: str = "", zone: str = "") -> Layout:
+    shown = {
+        name: [
+            " ".join(row)[:80]
+            for row in zip(
+                *(source.cells(part)[:FIRST_ROWS].to_pylist() for part in source.parts(name)), strict=True
+            )
+        ]
+        for name in roles.values()
+    }
     return Layout(
         name=source.name,
         files=len(source.tables),
         format=format or source.first.format,
         columns=source.columns,
         roles=roles,
-        first_rows={name: [cell[:80] for cell in cells] for name, cells in shown.items() if any(cells)},
+        first_rows={name: cells for name, cells in shown.items() if any(cells)},
+        scope=source.scope,
+        crs=crs,
+        zone=zone,
     )

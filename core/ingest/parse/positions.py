@@ -9,9 +9,14 @@ import pyarrow.compute as pc
 import shapely
 
 from ...data.geo import Floats
-from ..infer.names import plain
+from ..infer.names import FAR_END, plain
 from ..limits import NeedsSetting
 from .values import Mask, degrees, flat, matches, numbers, text
+
+_PAIR = r"^(?:geo:|\()?(?P<lat>-?\d+\.\d+)°?[,; ]+(?P<lon>-?\d+\.\d+)°?\)?$"
+_WKT = r"^(SRID=\d+;)?(?i:(multi)?(point|linestring|polygon))[ ZM]*\("
+ONE_COLUMN = rf"{_PAIR}|{_WKT}|^0[01]0[0-6]0000[0-9A-Fa-f]{{34,}}$"
+"""A position or a shape as text."""
 
 
 def coordinate_system(crs: str) -> Any:
@@ -50,10 +55,17 @@ def shapes_in(column: pa.Array) -> Any:
 
 def positions(rows: pa.Table, roles: dict[str, str], crs: str, swap: bool) -> tuple[Floats, Floats]:
     """Latitude and longitude, NaN where they are missing."""
-    if "geometry" in roles:
-        y, x = _from_one_column(flat(rows[roles["geometry"]]))
+    if "lat" in roles:
+        y, x = (
+            _coordinate(rows, roles[axis], roles.get(side))
+            for axis, side in (("lat", "north"), ("lon", "east"))
+        )
     else:
-        y, x = (_coordinate(rows, roles[role]) for role in ("lat", "lon"))
+        y, x = _from_one_column(flat(rows[roles["geometry"]]))
+    return _in_degrees(y, x, crs, swap)
+
+
+def _in_degrees(y: Floats, x: Floats, crs: str, swap: bool) -> tuple[Floats, Floats]:
     if swap:
         x, y = y, x
     if crs:
@@ -62,20 +74,44 @@ def positions(rows: pa.Table, roles: dict[str, str], crs: str, swap: bool) -> tu
     return y, x
 
 
-def _coordinate(rows: pa.Table, name: str) -> Floats:
+def _coordinate(rows: pa.Table, name: str, hemisphere: str | None) -> Floats:
     values = degrees(flat(rows[name]))
-    # Some of Google's exports wrote negative values as unsigned.
-    return np.where(values > 1.8e9, values - 2**32, values) / 1e7 if plain(name).endswith("e7") else values
+    if scaled := re.search("e([567])$", plain(name)):
+        # Some of Google's exports wrote negative values as unsigned.
+        values = np.where(values > 1.8e9, values - 2**32, values) / 10 ** int(scaled[1])
+    if hemisphere:
+        return np.where(matches(text(rows[hemisphere]), "^[SsWw]"), -np.abs(values), values)
+    return -np.abs(values) if re.search(r"(?i)[(\[](°|deg\w*)? ?(s|w|south|west)[)\]]", name) else values
+
+
+def trip_ends(rows: pa.Table, roles: dict[str, str], crs: str, swap: bool) -> dict[str, Any]:
+    """lat, lon, end_lat and end_lon; and `line`, as WKB, where the table has lines."""
+    ends: dict[str, Any] = {}
+    if "geometry" in roles and "end_geometry" not in roles:
+        xy, row = shapely.get_coordinates(shapes := shapes_in(rows[roles["geometry"]]), return_index=True)
+        lat, lon = _in_degrees(xy[:, 1], xy[:, 0], crs, swap)
+        counts = np.bincount(row, minlength=len(rows))
+        for prefix, vertex in (("", counts.cumsum() - counts), ("end_", counts.cumsum() - 1)):
+            for axis, values in (("lat", lat), ("lon", lon)):
+                ends[prefix + axis] = np.append(values, np.nan)[np.where(counts > 1, vertex, -1)]
+        unusable = np.bincount(row, np.logical_or.reduce(list(faults(lat, lon).values())), len(rows))
+        drawn = ((counts > 2) & (shapely.get_dimensions(shapes) == 1) & (unusable == 0))[row]
+        lines = np.full(len(rows), None)
+        if drawn.any():
+            shapely.linestrings(wrapped(lon[drawn]), lat[drawn], indices=row[drawn], out=lines)
+        ends["line"] = pa.array(shapely.to_wkb(lines), pa.large_binary())
+    if far := {role.removeprefix("end_"): roles[role] for role in FAR_END if role in roles}:
+        ends["lat"], ends["lon"] = positions(rows, roles, crs, swap)
+        ends["end_lat"], ends["end_lon"] = positions(rows, far, crs, swap)
+    return ends
 
 
 def _from_one_column(column: pa.Array) -> tuple[Floats, Floats]:
     if pa.types.is_struct(column.type):
         return numbers(column.field("y")), numbers(column.field("x"))
-    if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
-        pair = r"^(?:geo:|\()?(?P<lat>-?\d+\.\d+)°?[,; ]+(?P<lon>-?\d+\.\d+)°?\)?$"
-        if matches(text(column[:100]), pair).any():
-            lat, lon = pc.extract_regex(text(column), pair).flatten()
-            return numbers(lat), numbers(lon)
+    if column.type in (pa.string(), pa.large_string()) and matches(text(column[:100]), _PAIR).any():
+        lat, lon = pc.extract_regex(text(column), _PAIR).flatten()
+        return numbers(lat), numbers(lon)
     shapes = shapes_in(column)
     spots = np.where(
         shapely.is_empty(shapes) | (shapely.get_dimensions(shapes) == 1), None, shapely.centroid(shapes)

@@ -13,14 +13,14 @@ from ..limits import NeedsSetting
 from ..params import zone_names
 
 
-def zone_at(lat: Floats, lon: Floats) -> str:
-    """The zone that holds most of the positions, from an offline map."""
+def zone_at(lat: Floats, lon: Floats, rows: Floats) -> str:
+    """The zone that holds most rows, of which each position stands for some, from an offline map."""
     import tzfpy
 
-    step = max(len(lat) // 2000, 1)
-    zones = Counter(
-        tzfpy.get_tz(x, y) for x, y in zip(lon[::step].tolist(), lat[::step].tolist(), strict=True)
-    )
+    drawn = np.searchsorted(rows.cumsum(), (np.arange(1000) + 0.5) / 1000 * rows.sum())
+    zones = Counter[str]()
+    for spot, count in Counter(drawn.tolist()).items():
+        zones[tzfpy.get_tz(float(lon[spot]), float(lat[spot]))] += count
     for zone in sorted(zones, key=lambda each: (-zones[each], each)):
         if zone in zone_names():
             return zone

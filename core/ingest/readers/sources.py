@@ -1,39 +1,45 @@
 """Files with the same columns, read as one."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 from urllib.parse import unquote
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from ...errors import MobilensError
 from ..limits import NeedsSetting, NotData, parsing
 from ..params import ReadParams
-from ..parse.values import flat, text
+from ..parse.values import is_blank, matches, text
 from . import SHAPEFILE_PARTS, open_table
 from .files import File, Gatherer
 from .frames import from_frame
+from .header import UNNAMED
 from .table import Table, Tally
 
 Input: TypeAlias = str | PathLike[str] | pd.DataFrame
 
-OWNER = "\0owner"
-"""The column that says whose file a row came from."""
-SAMPLE_ROWS = 20_000
+FILE, ROW = "\0file", "\0row"
+"""Columns that any source can give: the number of a row's table, and its own."""
+SAMPLE_ROWS, SAMPLED_FILES = 20_000, 12
 BATCH_ROWS = 1_500_000
+TABULAR = ("text", "Excel", "Parquet", "data frame", "GeoJSON", "GeoPackage", "shapefile")
 
 
 @dataclass(frozen=True)
 class Source:
+    """`chosen` are the roles that the user gave its columns; `scope` is how to address just this source."""
+
     tables: list[Table]
+    scope: str = ""
+    chosen: dict[str, str] = field(default_factory=dict)
 
     @property
     def first(self) -> Table:
@@ -41,50 +47,100 @@ class Source:
 
     @property
     def name(self) -> str:
-        return str(self.first.file.name)
+        return (
+            f"{self.first.file.name} ({self.first.layer})" if self.first.layer else str(self.first.file.name)
+        )
 
     @cached_property
     def columns(self) -> list[str]:
         return [*self.first.columns, *_partitions(self.first)]
 
+    @property
+    def has_header(self) -> bool:
+        return not self.columns[0].startswith(UNNAMED)
+
+    @property
+    def is_tabular(self) -> bool:
+        """Whether its columns are the user's own. The other formats come from loggers, and fix theirs."""
+        return self.first.format in TABULAR
+
+    def parts(self, name: str) -> list[str]:
+        """The columns behind a role, which may be several, as in `household+member`."""
+        return [name] if name in self.columns else name.split("+")
+
     @cached_property
     def sample(self) -> pa.Table:
-        with closing(self.batches(self.columns, Tally(), SAMPLE_ROWS)) as batches:  # type: ignore[type-var]
-            empty = pa.table({name: pa.array([], pa.string()) for name in self.columns})
-            return next(batches, empty).slice(0, SAMPLE_ROWS)
+        """The first rows of files from all through the source, with `FILE`."""
+        count, columns = len(self.tables), [*self.columns, FILE]
+        spread = dict.fromkeys(np.linspace(0, count - 1, min(count, SAMPLED_FILES)).astype(int).tolist())
+        pieces, size = list[pa.Table](), 0
+        for number in list(spread | dict.fromkeys(range(count)))[: 20 * SAMPLED_FILES]:
+            with closing(self._pieces([number], columns, Tally())) as scan:
+                piece = next(scan, None)
+            if piece is not None and (not pieces or piece.schema == pieces[0].schema):
+                pieces.append(piece.slice(0, -(-SAMPLE_ROWS // len(spread))))
+                if (size := size + len(pieces[-1])) >= SAMPLE_ROWS:
+                    break
+        empty = {name: pa.array([], pa.int32() if name == FILE else pa.string()) for name in columns}
+        return pa.concat_tables(pieces) if pieces else pa.table(empty)
 
-    def batches(self, columns: list[str], tally: Tally, rows: int = 0) -> Iterator[pa.Table]:
+    def batches(self, columns: list[str], tally: Tally) -> Iterator[pa.Table]:
         """Batches of about equal size, however large or small the files are."""
         pending: list[pa.Table] = []
         size = 0
-        for piece in self._pieces(columns, tally):
+        for piece in self._pieces(range(len(self.tables)), columns, tally):
             if pending and piece.schema != pending[0].schema:
                 yield pa.concat_tables(pending)
                 pending, size = [], 0
             pending.append(piece)
             size += len(piece)
-            if size >= (rows or BATCH_ROWS):
+            if size >= BATCH_ROWS:
                 yield pa.concat_tables(pending)
                 pending, size = [], 0
         if pending:
             yield pa.concat_tables(pending)
 
-    def _pieces(self, columns: list[str], tally: Tally) -> Iterator[pa.Table]:
-        for table in self.tables:
-            constants = {OWNER: table.person, **_partitions(table)}
+    def _pieces(self, numbers: Iterable[int], columns: list[str], tally: Tally) -> Generator[pa.Table]:
+        rows = 0
+        for number in numbers:
+            table = self.tables[number]
+            constants = {FILE: pa.scalar(number, pa.int32()), **_partitions(table)}
             with parsing(str(table.file.name)):
-                for piece in table.scan([name for name in columns if name not in constants], tally):
+                for piece in table.scan([name for name in columns if name in table.columns], tally):
                     for name in constants.keys() & set(columns):
                         piece = piece.append_column(name, pa.repeat(constants[name], len(piece)))
+                    if ROW in columns:
+                        piece = piece.append_column(ROW, pa.array(rows + 1 + np.arange(len(piece))))
                     if len(piece):
+                        rows += len(piece)
                         yield piece.select(columns)
 
     def cells(self, column: str) -> pa.Array:
         """A column of the sample as text; empty cells where it cannot be text."""
-        try:
-            return text(self.sample[column])
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            return pa.repeat("", len(flat(self.sample[column])))
+        if column not in self._texts:
+            try:
+                self._texts[column] = text(self.sample[column])
+            except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+                self._texts[column] = pa.repeat("", len(self.sample))
+        return self._texts[column]
+
+    @cached_property
+    def _texts(self) -> dict[str, pa.Array]:
+        return {}
+
+    def distinct(self, *columns: str) -> int:
+        """How many values the columns take together in the sample."""
+        return len(
+            pa.table({name: self.cells(name) for name in columns})
+            .group_by(list(dict.fromkeys(columns)))
+            .aggregate([])
+        )
+
+    def share(self, column: str, pattern: str) -> float:
+        """Of the first cells that are not blank, the share that match."""
+        cells = self.cells(column)
+        cells = cells.filter(~is_blank(cells))[:500]
+        return float(matches(cells, pattern).mean()) if len(cells) else 0.0
 
 
 def _partitions(table: Table) -> dict[str, str]:
@@ -111,11 +167,11 @@ def open_sources(inputs: Sequence[Input], params: ReadParams, scratch: Path, tal
     if not tables:
         raise MobilensError(passed_over[0] if passed_over else "The input holds no files to read.")
     for reason in passed_over[:5]:
-        tally.note(f"Not read: {reason}")
+        tally.pass_over(reason)
     if len(passed_over) > 5:
-        tally.note(f"Not read: {len(passed_over) - 5:,} more files.")
+        tally.pass_over(f"{len(passed_over) - 5:,} more files.")
     groups = defaultdict(list)
-    for table in _with_owners(tables, params.person_from):
+    for table in tables:
         groups[table.format, table.layer, table.crs, *table.columns, *_partitions(table)].append(table)
     return [Source(group) for group in groups.values()]
 
@@ -128,31 +184,6 @@ def _tables_in(file: File, params: ReadParams, beside: list[File]) -> list[Table
         if error.setting != "layer":
             raise
         return [
-            replace(open_table(file, replace(params, layer=name), beside), layer=name) for name in error.options
+            replace(open_table(file, replace(params, layer=name), beside), layer=name)
+            for name in error.options
         ]
-
-
-def _with_owners(tables: list[Table], rule: str) -> list[Table]:
-    """Name the person behind each file, for tables that have no person column."""
-    stems = Counter(table.file.plain_name.stem for table in tables)
-
-    def owner(table: Table) -> str:
-        name = table.file.plain_name
-        top = name.stem if table.file.named_by_user else name.parts[0]
-        folders = [part for part in name.parent.parts if "=" not in part]
-        if table.file.named_by_user and (rule == "folder" or stems[name.stem] > 1):
-            folders = [table.file.path.resolve().parent.name]
-        if rule == "input":
-            return tables[0].file.plain_name.parts[0].rsplit(".", 1)[0]
-        if rule != "auto":
-            return name.stem if rule == "file" else folders[-1] if folders else top
-        if table.format == "Google Semantic History":
-            above = re.split(
-                r"(?:^|/)(?:Takeout|Location History|Semantic Location|\d{4}(?:/|$))", "/".join(folders)
-            )
-            return above[0].rpartition("/")[2] or (folders[0] if folders else "Google history")
-        # Tracks, and files named by a date or as parts, are pieces of their folder's person.
-        piece = table.format in ("GPX", "KML") or re.match(r"part[-_]|(19|20)\d\d[-_]?[01]\d", name.stem)
-        return table.person or (folders[-1] if folders and (piece or stems[name.stem] > 1) else name.stem)
-
-    return [replace(table, person=owner(table)) for table in tables]

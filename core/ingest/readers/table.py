@@ -23,6 +23,9 @@ class Tally:
     def note(self, note: str) -> None:
         self.report += ImportReport(notes=[note])
 
+    def pass_over(self, what: str) -> None:
+        self.report += ImportReport(notes=[f"Not read: {what}"], unread=[f"Not read: {what}"])
+
 
 Scan = Callable[[list[str], Tally], Iterator[pa.Table]]
 """Yields the wanted columns, batch by batch, and tallies the rows that it cannot give."""

@@ -10,9 +10,11 @@ import streamlit as st
 
 from mobilens.core.compute.temporary import TemporaryFolder
 from mobilens.core.data.dataset import Dataset
+from mobilens.core.data.import_report import Layout
 from mobilens.core.errors import EXPECTED, explained
 from mobilens.core.ingest import NeedsSetting, ReadParams
-from mobilens.core.ingest.infer.names import ROLES
+from mobilens.core.ingest.infer.names import ROLES, TOWER_ROLES
+from mobilens.core.ingest.infer.reading import TOWERS
 from mobilens.core.ingest.params import zone_names
 from mobilens.core.workshop.storage.library import Source
 from mobilens.sample_data import SAMPLES
@@ -25,15 +27,15 @@ from . import recent
 
 FORMATS = "CSV, Excel, Parquet, GPX, KML, GeoJSON, GeoPackage, Google location history, or a zip of them"
 NONE = "(none)"
+MOST_LAYOUTS = 12
 
 
 def _read(attempt: Attempt) -> None:
     opening.open_files(host(), state.visitor(), attempt)
 
 
-def _amend(attempt: Attempt, **settings: Any) -> None:
-    source = attempt.source
-    _read(replace(attempt, source=replace(source, params=replace(source.params, **settings))))
+def _amend(attempt: Attempt, **answer: Any) -> None:
+    _read(replace(attempt, source=replace(attempt.source, params=attempt.source.params.answered(answer))))
 
 
 def loaded() -> Attempt | None:
@@ -49,8 +51,10 @@ def files_uploader(label: str, key: str, **options: Any) -> None:
 
 
 def own_data() -> None:
-    help = f"{FORMATS}. Choose a tower log and its tower table together. Projects open here too."
-    files_uploader("GPS traces, stays, places or a tower log", "data", accept_multiple_files=True, help=help)
+    help = f"{FORMATS}. Choose a log together with its table of towers or stops. Projects open here too."
+    files_uploader(
+        "GPS traces, stays, places, trips or a tower log", "data", accept_multiple_files=True, help=help
+    )
     if not state.visitor().is_owner:
         return
 
@@ -130,25 +134,46 @@ def other_guesses(attempt: Attempt, shown: tuple[str, ...]) -> None:
             guess(attempt, name)
 
 
-def role_pickers(attempt: Attempt, columns: list[str], roles: dict[str, str]) -> None:
-    """`roles` are the ones in use. The others are offered too, since they can change the kind of table."""
+def role_pickers(attempt: Attempt, layout: Layout) -> None:
+    """The roles in use are in view. The others are offered too, since they can change the kind of table."""
 
     def picker(role: str) -> None:
-        def chosen(name: str) -> None:
-            _amend(attempt, columns={**attempt.source.params.columns, role: "" if name == NONE else name})
+        def chosen(names: str | list[str]) -> None:
+            name = "+".join(names) if isinstance(names, list) else "" if names == NONE else names
+            _amend(attempt, columns={layout.scope + role: name})
 
-        value = attempt.source.params.columns.get(role, roles.get(role, "")) or NONE
-        options, key = list(dict.fromkeys([NONE, *columns, value])), f"{attempt.id}.role.{role}"
-        controls.bound(
-            st.selectbox, ROLES[role], key=key, value=value, write=chosen, options=options, width=170
-        )
+        name = layout.roles.get(role) or attempt.source.params.columns.get(layout.scope + role, "")
+        how: dict[str, Any] = {
+            "key": f"{attempt.id}.role.{layout.scope}{layout.name}.{role}",
+            "write": chosen,
+        }
+        if role in ("person", "tower"):  # which several columns can make together
+            parts = (
+                [name]
+                if name in layout.columns
+                else [each for each in name.split("+") if each in layout.columns]
+            )
+            how |= {"options": layout.columns, "placeholder": NONE, "width": 170 + 110 * (len(parts) > 1)}
+            controls.bound(st.multiselect, ROLES[role], value=parts, **how)
+        else:
+            options = list(dict.fromkeys([NONE, *layout.columns, name or NONE]))
+            controls.bound(st.selectbox, ROLES[role], value=name or NONE, options=options, width=170, **how)
 
-    in_view = [role for role in ROLES if role in roles or role in ("person", "time", "lat", "lon")]
+    of_towers = layout.scope == TOWERS
+    offered = TOWER_ROLES if of_towers else [role for role in ROLES if role not in ("name", "indoor")]
+    needed = {"tower"} if of_towers else {"person", "time"}
+    placed = layout.roles.keys() & ({"geometry"} if of_towers else {"geometry", "tower", "origin"})
+    in_view = [
+        role for role in offered if role in {*layout.roles, *needed, *(() if placed else ("lat", "lon"))}
+    ]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for role in in_view:
             picker(role)
-        with st.popover("Other roles"), st.container(horizontal=True, width=560):
-            for role in ROLES:
+        others = st.popover(
+            "Other roles", key=state.scoped(f"{attempt.id}.others.{layout.scope}{layout.name}")
+        )
+        with others, st.container(horizontal=True, width=560):
+            for role in offered:
                 if role not in in_view:
                     picker(role)
 
@@ -161,8 +186,10 @@ def tower_table(attempt: Attempt) -> None:
             )
         )
 
-    help = "A table with each tower's id, latitude and longitude."
-    uploads.uploader("Tower table", f"towers.{attempt.id}", take, help=help)
+    help = (
+        "A table with the id, latitude and longitude of each tower, or of each stop that trips run between."
+    )
+    uploads.uploader("Tower table, or stops", f"towers.{attempt.id}", take, help=help)
 
 
 def show_opening(current: Opening, *, ended: bool) -> None:
@@ -189,19 +216,33 @@ def _question(attempt: Attempt | None, error: BaseException) -> None:
     with st.container(border=True):
         if attempt and isinstance(error, NeedsSetting):
             text.caution(error.question)
-            if asked == "columns":
-                role_pickers(attempt, error.options, error.roles)
-            elif asked == "towers":
-                tower_table(attempt)
-            else:
-                with st.container(width=340):
-                    guess(attempt, asked, "Choose…", error.options)
+            _answers(attempt, error)
         else:
             text.problem(explained(error))
         with st.container(horizontal=True, vertical_alignment="center"):
             if attempt:
                 with st.popover("Reading settings"):
                     other_guesses(attempt, (asked,))
+                    if asked != "towers":
+                        tower_table(attempt)
             controls.button("Cancel", state.visitor().stop_opening, key="stop_opening", type="tertiary")
             if state.has_project():
                 text.aside("The open project is unchanged.")
+
+
+def _answers(attempt: Attempt, error: NeedsSetting) -> None:
+    """The likely answers are one click each."""
+    with st.container(horizontal=True):
+        for number, (words, answer) in enumerate(error.answers.items()):
+            label, key = text.literal(words[:1].upper() + words[1:]), f"{attempt.id}.answer.{number}"
+            controls.button(label, partial(_amend, attempt, **answer), key=key)
+    if error.setting == "towers":
+        tower_table(attempt)
+    elif error.setting != "columns" and (not error.answers or error.setting == "crs"):
+        with st.container(width=340):
+            guess(attempt, error.setting, "Choose…", error.options)
+    at_once = error.setting == "columns" and not error.answers
+    with st.container() if at_once or not error.layouts else st.expander("Or choose the columns"):
+        for layout in error.layouts[:MOST_LAYOUTS]:
+            text.aside(f"The columns of {layout.name}")
+            role_pickers(attempt, layout)

@@ -8,7 +8,7 @@ import streamlit as st
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.data.import_report import ImportReport
 from mobilens.core.ingest.infer.names import ROLES
-from mobilens.core.ingest.summary import kept_line, time_columns, towers_line
+from mobilens.core.ingest.summary import frame_line, kept_line, time_columns, towers_line, unused_columns
 from mobilens.core.views.data import date_chart
 from mobilens.core.views.overview import Overview
 
@@ -28,15 +28,13 @@ def show_report(dataset: Dataset, overview: Overview) -> None:
 
 
 def _columns(report: ImportReport) -> None:
-    if attempt := import_controls.loaded():
-        import_controls.role_pickers(attempt, report.layouts[0].columns, report.layouts[0].roles)
-    for layout in report.layouts[:6]:
+    attempt = import_controls.loaded()
+    for layout in report.layouts[: import_controls.MOST_LAYOUTS]:
         more = f" and {layout.files - 1:,} more files" if layout.files > 1 else ""
-        unused = ", ".join(name for name in layout.columns if name not in layout.roles.values())
-        text.aside(
-            f"First rows of {layout.name}{more} ({layout.format})."
-            + (f" Not kept: {unused}." if unused else "")
-        )
+        unused = f" Not kept: {', '.join(unused_columns(layout))}." * bool(unused_columns(layout))
+        text.aside(f"{layout.name}{more} ({layout.format}). {frame_line([layout])}{unused}")
+        if attempt:
+            import_controls.role_pickers(attempt, layout)
         first_rows = {
             f"{ROLES.get(role, role.capitalize()).partition(',')[0]} ← {name}": layout.first_rows[name]
             for role, name in layout.roles.items()
@@ -70,7 +68,7 @@ def _coverage(dataset: Dataset, overview: Overview) -> None:
         }
         table = table.assign(**local)
     if len(table) > 5000:
-        text.aside(f"The first 5,000 of {len(table):,} people. The inspect command lists them all.")
+        text.aside(f"The first 5,000 of {len(table):,} people.")
     st.dataframe(
         table.head(5000).rename(columns={"days": "days with data"}).rename(columns=str.capitalize),
         hide_index=True,
