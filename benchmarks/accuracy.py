@@ -101,7 +101,5 @@ if __name__ == "__main__":
     for data, measure in cases(Path(sys.argv[1]) if sys.argv[1:] else None):
         default, as_published = measure(False), measure(True)
         for row, (name, value) in enumerate(default.items()):
-            print(
-                f"| {data * (not row)} | {name} | {round(value, 3):.3g} | {round(as_published[name], 3):.3g} |",
-                flush=True,
-            )
+            figures = " | ".join(f"{round(each, 3):.3g}" for each in (value, as_published[name]))
+            print(f"| {data * (not row)} | {name} | {figures} |", flush=True)
