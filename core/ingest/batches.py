@@ -15,6 +15,7 @@ from ..data.import_report import ImportReport
 from ..errors import MobilensError
 from .clean.checks import Context, Findings
 from .clean.clashes import ENOUGH, TOO_MANY
+from .infer.people import answer_for
 from .infer.plan import Plan
 from .infer.reading import Reading
 from .limits import Answer, NeedsSetting, parsing
@@ -137,11 +138,7 @@ class BatchReader:
                 f"{share:.0%} of the rows of {source.name} put someone in two places at once."
                 " What tells people apart?",
                 f"{source.scope}person=NAME, or NAME+NAME, or --person-from file",
-                {
-                    "the people as they were read": {
-                        "columns": {f"{source.scope}person": "+".join(plan.people.columns)}
-                    }
-                },
+                {"the people as they were read": answer_for(source, plan.people)},
             )
         return report + ImportReport(notes=found.notes)
 

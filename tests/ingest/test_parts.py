@@ -32,7 +32,7 @@ def table(kind):
     extra = {
         "events": {"tower": tower},
         "inline": {"tower": tower, **spot},
-        "stays": {"duration_s": tower, **spot},
+        "stays": {"duration_s": tower * 40, **spot},
     }
     return rows.assign(**extra.get(kind, spot))
 

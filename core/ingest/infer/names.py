@@ -117,7 +117,7 @@ _WORDS = {
     "accuracy": r"^(?!.*\b(v|vert|vertical|altitude|speed|bearing|heading|course)\b).*\baccuracy\b",
     "maybe_person": r"^(anon\w*|hashed)? ?(person|user|subscriber|vehicle|veh|taxi|cab|car|truck|bike|card"
     r"|smartcard|device|participant|respondent|member|rider|passenger|tarjeta|msisdn|imsi)"
-    r" ?(id|num|number|no|nr|key|hash|code)?$",
+    r" ?(id|num|number|no|nr|key|hash|code)$",
 }
 """What proposes a role among the words of a longer name."""
 
@@ -134,21 +134,23 @@ def hinted(role: str, columns: list[str]) -> list[str]:
 
 
 def is_id_like(name: str) -> bool:
-    return bool(re.search(r"(id|hash|key)$|\b(id|no|nr|num|number|plate)\b", " ".join(words(name))))
+    return bool(
+        re.search(r"(id|hash|key)$|\b(id|no|nr|num|number|plate)\b", " ".join(words(name)))
+    ) or name.endswith("#")
 
 
 _SIDES = (
     "start(ed)?|orig(in|en|em)?|ori|from|pickup|pu|board(ing)?|subida|entry|tapin|depart(ure)?|dep|begin|o|s|1",
     "end(ed)?|dest(ination|ino)?|to|dropoff|do|alight(ing)?|bajada|exit|tapout|arriv(al|e)|arr|stop|d|e|2",
 )
-_STOP = "station|stop|zone|taz|location|place|dock|paradero|parada|estacion|zona"
+_STOP = "station|stop|zone|taz|location|place|dock|terminal|paradero|parada|estacion|zona"
 _FILLER = f"({_STOP}|centroid|point|trip|[tl]pep|coord(inate|enada)?|gps|co|de|utm|local)*"
 _AT_AN_END = {
     "lat": "lat(itude?)?|y|northing",
     "lon": "lng|lon(g|gitude?)?|x|easting",
     "geometry": "geom(etry)?|wkt|point|location|loc|position|coord(inate)?s|latlng|latlon|",
-    "stop": f"({_STOP})?(id|code|no|num|number|name)|{_STOP}|",
-    "time": "(date)?time|timestamp|at|hora|fechahora|tiempo",
+    "stop": f"[a-z]*id|({_STOP})?(code|no|num|number|name)|{_STOP}|",
+    "time": "(date)?time|timestamp|at|hora|fechahora|tiempo|",
     "date": "date|fecha",
 }
 

@@ -15,9 +15,9 @@ from ..parse.towers import Key
 from ..parse.values import matches
 from ..readers.sources import Source
 from ..readers.table import Tally
+from .ids import People
 from .kind import USED, check_columns, kind_of_moments, proposed_kind
 from .names import POSITION, named, plain
-from .people import People
 from .place import Frame, frame_of, is_placed, position_roles
 from .roles import Roles, proposed_roles
 from .sample import Sample
@@ -46,7 +46,7 @@ class Plan:
     people: People = field(default_factory=People)
     owners: tuple[str, ...] = ()
     """What each file gives of its people's ids: the whole id, a first part or nothing."""
-    no_ids: tuple[str, ...] = ()
+    blanks: tuple[str, ...] = ()
     """Words that stand for a missing id here, though they can be someone's initials or name."""
 
     @property

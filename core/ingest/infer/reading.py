@@ -13,13 +13,13 @@ from ..params import AUTO, ReadParams
 from ..parse.towers import Key, without_conflicts
 from ..readers.sources import Input, Source, open_sources
 from ..readers.table import Tally
-from .names import TOWER_KEY
-from .people import Search, people_of
+from .ids import Ids
+from .people import people_of
 from .place import is_placed
 from .plan import Plan, found_roles, layout_of, make_plan, sample_of
 from .roles import Roles, proposed_roles, with_choices
 from .together import check_together
-from .tower_key import TowerTable, best_join, tower_roles, tower_table
+from .tower_key import TowerTable, best_join, tower_roles, tower_table, with_key
 
 TOWERS = "towers:"
 
@@ -145,7 +145,9 @@ class Reading:
             return
         if not sources:
             log = self.plans[logs[0]]
-            needed, ids = ("a table of stops", "origin") if log.kind == "trips" else ("a tower table", "tower")
+            needed, ids = (
+                ("a table of stops", "origin") if log.kind == "trips" else ("a tower table", "tower")
+            )
             where = f" in {log.roles[ids]}" if ids in log.roles else ""
             raise NeedsSetting(f"{log.source.name} needs {needed} to place the ids{where}.", "towers", "FILE")
         matched, unmatched = list[pd.DataFrame](), list[tuple[TowerTable, Key]]()
@@ -157,11 +159,12 @@ class Reading:
                 fits = any(fit for _, fit in joins.values())
                 for number, (join, fit) in joins.items():
                     if fit or not self.plans[number].key:
-                        self.plans[number] = _keyed(self.plans[number], join.log)
+                        plan = self.plans[number]
+                        self.plans[number] = replace(plan, key=join.log, roles=with_key(plan.roles, join.log))
                         self._show_plan(self.plans[number])
                 for key in dict.fromkeys(join.table for join, _ in joins.values()):
                     self._show(
-                        source, _with_key(table.roles, key), format="tower table", crs=table.frame.words
+                        source, with_key(table.roles, key), format="tower table", crs=table.frame.words
                     )
                     matched.append(table.antennas(key, self.tally)) if fits else unmatched.append(
                         (table, key)
@@ -179,28 +182,18 @@ class Reading:
         for number, plan in enumerate(self.plans):
             with parsing(plan.source.name):
                 samples.append(sample_of(plan, spots))
-                search = Search(plan.source, plan.roles, plan.kind, samples[-1], tables)
-                people = people_of(search, self.params, self.tally)
+                ids = Ids(plan.source, plan.roles, plan.kind, samples[-1], tables)
+                people = people_of(ids, self.params, self.tally)
                 apart = self.params.files_hold == "different-people"
                 named = {"person": "+".join(people.columns)} if people.columns else {}
                 self.plans[number] = plan = replace(
                     plan,
                     people=people,
                     roles=plan.roles | named,
-                    owners=search.first_parts(people, apart=apart),
-                    no_ids=search.no_ids(people),
+                    owners=ids.first_parts(people, apart=apart),
+                    blanks=ids.blanks(people),
                     stops=spots if plan.kind == "trips" else None,
                 )
                 self._show_plan(plan)
         if self.params.files_hold == AUTO and len(tables) > 1:
             check_together(self.plans, samples)
-
-
-def _with_key(roles: Roles, key: Key) -> Roles:
-    return {role: name for role, name in roles.items() if role not in TOWER_KEY} | {
-        "tower": "+".join(key.columns)
-    }
-
-
-def _keyed(plan: Plan, key: Key) -> Plan:
-    return replace(plan, key=key, roles=plan.roles if key.far_columns else _with_key(plan.roles, key))

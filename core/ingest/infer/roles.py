@@ -97,28 +97,36 @@ def _with_trip_ends(source: Source, found: Roles) -> Roles:
         [each for each in side if each in _holding(source, ONE_COLUMN)]
         for side in at_ends("geometry", source.columns)
     ]
-    stops = [
-        [each for each in side if not _is_when(source, each)] for side in at_ends("stop", source.columns)
-    ]
+    stops = stop_columns(source)
     if end_lats and end_lons and near[0] not in (None, end_lats[0]) and near[1]:
         ends = {"lat": str(near[0]), "lon": near[1], "end_lat": end_lats[0], "end_lon": end_lons[0]}
     elif all(points):
         ends = {"geometry": points[0][0], "end_geometry": points[1][0]}
-    elif all(stops) and not found.keys() & {"lat", "geometry", "tower"}:
-        ends = {"origin": stops[0][0], "destination": stops[1][0]}
+    elif stops and not found.keys() & {"lat", "geometry", "tower"}:
+        ends = {"origin": stops[0][0], "destination": stops[0][1]}
     elif source.chosen.keys() & {*FAR_END, "destination"}:
         ends = {}
     else:
         return found
     for what, roles in (("time", ("start", "end")), ("date", ("date", "end_date"))):
         for role, columns in zip(roles, at_ends(what, source.columns), strict=True):
-            ends |= dict(zip([role], columns, strict=False))
+            ends |= dict(zip([role], (each for each in columns if _is_when(source, each)), strict=False))
     ends |= {"time": ends["start"]} if "start" in ends else {}
     return {role: name for role, name in found.items() if name not in ends.values()} | ends
 
 
+def stop_columns(source: Source) -> list[tuple[str, str]]:
+    """Pairs that may name an origin and a destination, as by id and by name."""
+    sides = (
+        [each for each in side if not _is_when(source, each)] for side in at_ends("stop", source.columns)
+    )
+    return list(zip(*sides, strict=False))
+
+
 def _is_when(source: Source, column: str) -> bool:
     """`start` and `end` may be times or stops; a long id is no time if its name says that it is an id."""
+    if re.search("time|date|hora|fecha", plain(column)):
+        return True
     return not is_id_like(column) and (source.share(column, r"^\d\d?:\d\d") > 0.5 or is_time(source, column))
 
 

@@ -49,7 +49,9 @@ class Sample:
 
     def clashes(self, kind: Kind, groups: Ints) -> float:
         order = np.lexsort((self.start, groups))
-        return clashes(kind, groups[order], self.start[order], self.end[order], self.lat[order], self.lon[order])
+        return clashes(
+            kind, groups[order], self.start[order], self.end[order], self.lat[order], self.lon[order]
+        )
 
     def are_concurrent(self, groups: Ints, within: Ints) -> bool:
         """Whether groups go on side by side, as people do, and not one after another, as trips do."""
@@ -57,11 +59,6 @@ class Sample:
         spans = spans.sort_values("min")
         reached = spans["max"].groupby(level=0).cummax().groupby(level=0).shift()
         return bool((spans["min"] < reached).sum() > reached.count() / 2)
-
-    def are_places(self, groups: Ints) -> bool:
-        """Whether each group has just one position."""
-        spots = together(groups, *(pd.factorize(axis)[0] for axis in (self.lat, self.lon)))
-        return bool(spots.max(initial=0) + 1 <= 1.2 * (groups.max(initial=0) + 1))
 
 
 def together(first: Ints, *others: np.ndarray) -> Ints:

@@ -55,7 +55,9 @@ def _rows(plan: Plan, sample: Sample) -> pd.DataFrame:
 
 
 def _colliding_ids(plan: Plan, rows: pd.DataFrame) -> str:
+    """Keeping the files apart must rid them of far more clashes than a random split does."""
     shared = rows[rows.groupby("person")["file"].transform("nunique") > 1]
+    shared = shared.assign(chance=np.random.default_rng(0).permutation(shared["file"].to_numpy()))
 
     def count(*by: str) -> float:
         ordered = shared.assign(group=shared.groupby(list(by)).ngroup()).sort_values(["group", "start"])
@@ -63,7 +65,12 @@ def _colliding_ids(plan: Plan, rows: pd.DataFrame) -> str:
             plan.kind, *(ordered[name].to_numpy() for name in ("group", "start", "end", "lat", "lon"))
         )
 
-    if plan.kind == "places" or count("person") <= max(4 * count("person", "file"), 0.05 * len(shared), 1):
+    few = max(0.05 * len(shared), 1)
+    if (
+        plan.kind == "places"
+        or count("person") <= few
+        or 4 * count("person", "file") > count("person", "chance")
+    ):
         return ""
     person = shared["person"].mode()[0]
     first, second = shared[shared["person"] == person].drop_duplicates("file")["name"][:2]

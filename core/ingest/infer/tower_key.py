@@ -21,7 +21,7 @@ from .choice import Proposal, Question, choose
 from .names import TOWER_KEY, TOWER_ROLES, named, plain, words
 from .place import Frame, frame_of, is_placed, position_roles
 from .plan import Plan, likely_person, sample_of
-from .roles import Roles, missing, proposed_roles, spare_ids
+from .roles import Roles, missing, proposed_roles, spare_ids, stop_columns
 
 IN_PARTS = r"^\w+([-_:./ ]\w+)+$"
 SAME_NAME, TOWER_NAME, ANY_NAME = range(3)
@@ -98,7 +98,13 @@ class Fit:
     listed: float
     placed: float
     km: float
-    positions: bytes
+    spots: pd.Series
+    """Of the rows that it places."""
+
+    def covers(self, other: "Fit") -> bool:
+        """Whether it places as many rows, and nearly all where the other does."""
+        same = self.spots.reindex(other.spots.index) == other.spots
+        return self.placed >= other.placed > 0 and same.mean() > 0.98
 
 
 @dataclass(frozen=True)
@@ -154,7 +160,7 @@ class _Search:
                 for each in (listed["key"], spots.index)
             )
             self.fits[join] = Fit(
-                next(shares), next(shares), km, sample.rows.tobytes() + sample.lat.tobytes()
+                next(shares), next(shares), km, pd.Series(sample.lat + 1j * sample.lon, sample.rows)
             )
         return self.fits[join]
 
@@ -162,7 +168,11 @@ class _Search:
         """With their ranks. Once the columns of one name match, no other needs trying."""
         roles, chosen = self.plan.roles, "tower" in self.plan.source.chosen
         if self.plan.kind == "trips":
-            log_keys = [Key((roles["origin"],), (roles["destination"],))]
+            others = stop_columns(self.plan.source) * (
+                not self.plan.source.chosen.keys() & {"origin", "destination"}
+            )
+            pairs = dict.fromkeys([(roles["origin"], roles["destination"]), *others])
+            log_keys = [Key((origin,), (destination,)) for origin, destination in pairs]
         else:
             own = [
                 (name,)
@@ -232,6 +242,14 @@ class _Search:
         return join
 
 
+def with_key(roles: Roles, key: Key) -> Roles:
+    if key.far_columns:
+        return roles | {"origin": key.columns[0], "destination": key.far_columns[0]}
+    return {role: name for role, name in roles.items() if role not in TOWER_KEY} | {
+        "tower": "+".join(key.columns)
+    }
+
+
 def best_join(plan: Plan, table: TowerTable, tally: Tally) -> tuple[Join, bool]:
     """And whether it matches at all. If none does, the likeliest is taken: later rows may match."""
     search, log, towers = _Search(plan, table), plan.source, table.source
@@ -255,20 +273,24 @@ def best_join(plan: Plan, table: TowerTable, tally: Tally) -> tuple[Join, bool]:
         for join, fit in fits.items()
         if fit.placed >= most * (0.9 if ranks[join] == ANY_NAME else 0.2)
     }
-    shortest, proposals, seen = min(fit.km for fit in matching.values()), [], set()
-    for join, fit in fits.items():
+    shortest, proposals = min(fit.km for fit in matching.values()), list[Proposal[Join]]()
+    for join, fit in sorted(fits.items(), key=lambda item: -item[1].placed):
+        if any(fits[each.reading].covers(fit) for each in proposals) or (
+            not fit.placed and ranks[join] == ANY_NAME
+        ):
+            continue
         fault = ""
         if join not in matching:
             fault = f"{fit.placed:.0%} of rows match"
-        elif fit.km > 2 * shortest + 0.1 < np.inf and fit.km < np.inf:
+        elif 2 * shortest + 0.1 < fit.km < np.inf:
             fault = f"people move {fit.km:.1f} km a step, not {shortest:.1f}"
-        if (fit.placed or ranks[join] < ANY_NAME) and fit.positions not in seen:
-            ours, theirs = "+".join(join.log.columns), "+".join(join.table.columns)
-            answer = {f"{towers.scope}tower": theirs} | (
-                {} if join.log.far_columns else {f"{log.scope}tower": ours}
-            )
-            proposals.append(Proposal(join, f"{ours} as {theirs}", {"columns": answer}, ranks[join], fault))
-            seen.add(fit.positions)
+        ours = with_key({}, join.log)
+        theirs = "+".join(join.table.columns)
+        answer = {log.scope + role: name for role, name in ours.items()} | {f"{towers.scope}tower": theirs}
+        rank = min(ranks[each] for each in fits if each == join or fit.covers(fits[each]))
+        proposals.append(
+            Proposal(join, f"{'+'.join(join.log.columns)} as {theirs}", {"columns": answer}, rank, fault)
+        )
     subject, asked = (
         f"{log.name} is joined to {towers.name} by",
         f"Which columns join {log.name} to {towers.name}?",

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from ...data.geo import Floats
 from ...data.import_report import EXAMPLES, MISSING_STOP, ImportReport
+from ..infer.ids import MAY_BE_NAMES
 from ..infer.names import TOWER_KEY, plain, words
-from ..infer.people import MAY_BE_NAMES
 from ..infer.plan import Plan
 from ..params import ReadParams
 from ..readers.sources import FILE, ROW
@@ -83,9 +83,9 @@ def convert(cells: pa.Table, plan: Plan, params: ReadParams) -> Batch:
     return Batch(rows, tally.report)
 
 
-def _ids(column: pa.Array, no_ids: tuple[str, ...] = ()) -> tuple[pa.Array, Mask]:
+def _ids(column: pa.Array, blanks: tuple[str, ...] = ()) -> tuple[pa.Array, Mask]:
     codes, names = encoded(column)
-    someone = pc.is_in(names, pa.array([each for each in MAY_BE_NAMES if each not in no_ids], pa.string()))
+    someone = pc.is_in(names, pa.array([each for each in MAY_BE_NAMES if each not in blanks], pa.string()))
     blank = is_blank(names) & ~someone.to_numpy(zero_copy_only=False)
     return pa.DictionaryArray.from_arrays(codes, names, safe=False), blank.take(codes)
 
@@ -93,7 +93,7 @@ def _ids(column: pa.Array, no_ids: tuple[str, ...] = ()) -> tuple[pa.Array, Mask
 def _people(cells: pa.Table, plan: Plan) -> tuple[pa.Array, Mask]:
     """Several parts are joined, as in `7000-1`."""
     parts = [
-        _ids(cells[name], plan.no_ids) for name in plan.people.columns or [ROW] * (plan.people.rule == "row")
+        _ids(cells[name], plan.blanks) for name in plan.people.columns or [ROW] * (plan.people.rule == "row")
     ]
     if plan.owners:
         parts.insert(0, _ids(pa.DictionaryArray.from_arrays(flat(cells[FILE]), pa.array(plan.owners))))

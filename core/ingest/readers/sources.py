@@ -1,5 +1,6 @@
 """Files with the same columns, read as one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -172,8 +173,22 @@ def open_sources(inputs: Sequence[Input], params: ReadParams, scratch: Path, tal
         tally.pass_over(f"{len(passed_over) - 5:,} more files.")
     groups = defaultdict(list)
     for table in tables:
-        groups[table.format, table.layer, table.crs, *table.columns, *_partitions(table)].append(table)
+        groups[
+            table.format,
+            table.layer,
+            table.crs,
+            _starts_with_a_time(table),
+            *table.columns,
+            *_partitions(table),
+        ].append(table)
     return [Source(group) for group in groups.values()]
+
+
+def _starts_with_a_time(table: Table) -> bool:
+    """With no header, a log and its tower table can have the same columns."""
+    if table.format != "text" or not table.columns[0].startswith(UNNAMED):
+        return False
+    return bool(re.search(rb"\d:\d\d|(?<![.\d])\d{10}", table.file.head(400).replace(b"\0", b"")))
 
 
 def _tables_in(file: File, params: ReadParams, beside: list[File]) -> list[Table]:
