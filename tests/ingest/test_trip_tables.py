@@ -79,3 +79,19 @@ def test_unknown_stops_are_counted_and_a_missing_arrival_keeps_its_trip():
     dataset = read(table, towers=STOPS)
     assert dataset.report.dropped == {"stop not in the table of stops": 1}
     assert dataset.rows["end"][0] == dataset.rows["start"][0] == START[1]
+
+
+@pytest.mark.parametrize(
+    ("starts", "ends"),
+    [
+        ([465, 1090, 1425], [490, 1125, 1470]),
+        ([745, 1810, 2345], [810, 1845, 30]),
+        (["7:45", "18:10", "23:45"], ["8:10", "18:45", "24:30"]),
+    ],
+    ids=["minutes", "digits", "past midnight"],
+)
+def test_a_surveys_times_of_day(starts, ends):
+    table = pd.DataFrame({"pid": 1, **WHERE["survey"]})[:3].assign(depart_time=starts, arrive_time=ends)
+    rows = read(table, date="2024-05-13", timezone="UTC").rows
+    assert rows["start"].dt.strftime("%d %H:%M").tolist() == ["13 07:45", "13 18:10", "13 23:45"]
+    assert rows["end"].dt.strftime("%d %H:%M").tolist() == ["13 08:10", "13 18:45", "14 00:30"]

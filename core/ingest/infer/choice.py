@@ -39,7 +39,7 @@ def choose(proposals: Sequence[Proposal[T]], question: Question, tally: Tally) -
     passed = [each for each in proposals if not each.fault]
     best = [each for each in passed if each.rank == passed[0].rank]
     beaten = [each for each in proposals if each.fault and (not best or each.rank <= best[0].rank)]
-    why = "; ".join(f"with {each.words}, {each.fault}" for each in beaten[:2])
+    why = "; ".join(f"with {each.words}, {each.fault}" for each in beaten[: 1 if best else 2])
     if len(best) == 1:
         if why:
             tally.note(f"{question.subject} {best[0].words}: {why}.")

@@ -143,13 +143,13 @@ _SIDES = (
     "start(ed)?|orig(in|en|em)?|ori|from|pickup|pu|board(ing)?|subida|entry|tapin|depart(ure)?|dep|begin|o|s|1",
     "end(ed)?|dest(ination|ino)?|to|dropoff|do|alight(ing)?|bajada|exit|tapout|arriv(al|e)|arr|stop|d|e|2",
 )
-_STOP = "station|stop|zone|taz|location|place|dock|terminal|paradero|parada|estacion|zona"
+_STOP = "station|stop|zone|taz|location|place|dock|terminal|staypoint|paradero|parada|estacion|zona"
 _FILLER = f"({_STOP}|centroid|point|trip|[tl]pep|coord(inate|enada)?|gps|co|de|utm|local)*"
 _AT_AN_END = {
     "lat": "lat(itude?)?|y|northing",
     "lon": "lng|lon(g|gitude?)?|x|easting",
     "geometry": "geom(etry)?|wkt|point|location|loc|position|coord(inate)?s|latlng|latlon|",
-    "stop": f"[a-z]*id|({_STOP})?(code|no|num|number|name)|{_STOP}|",
+    "stop": f"({_STOP})?(id|code|no|num|number|name)|{_STOP}|",
     "time": "(date)?time|timestamp|at|hora|fechahora|tiempo|",
     "date": "date|fecha",
 }

@@ -82,7 +82,7 @@ class Reading:
                         source.first.file.named_by_user and not source.first.layer
                     ):
                         raise
-                    refusals.append(error)
+                    refusals.append((len(source.tables), len(roles), error))
                     self.tally.pass_over(error.question)
         sheets = [each.source.first for each in plans if each.source.first.layer]
         if len(names := list(dict.fromkeys(each.layer for each in sheets))) > 1:
@@ -90,7 +90,7 @@ class Reading:
                 f"{sheets[0].file.name} holds several tables: {', '.join(names)}.", "layer", "NAME", names
             )
         if not plans:
-            raise refusals[0]
+            raise max(refusals, key=lambda each: each[:2])[2]
         return plans
 
     def _plan(self, source: Source, roles: Roles, has_towers: bool, *, several: bool) -> Plan:

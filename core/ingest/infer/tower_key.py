@@ -142,27 +142,31 @@ class _Search:
 
     def fit(self, join: Join) -> Fit:
         if join not in self.fits:
-            source, key = self.plan.source, join.log
-            ids = pa.concat_arrays(
-                [flat(key.ids(source.sample, far=far)) for far in {False, bool(key.far_columns)}]
-            )
-            ids = ids.filter(pc.not_equal(ids, ""))
-            listed = self.table.listed(join.table, ids.unique())
-            spots = without_conflicts(listed.dropna(), Tally()).set_index("key")
-            sample = sample_of(replace(self.plan, key=key), spots)
-            km, rows = np.inf, np.arange(len(sample))
-            if len(sample) >= 30 and key.far_columns:
-                km = sample.km(rows, rows).mean()
-            elif len(sample) >= 30:
-                km = sample.stride_km(sample.groups(source, *likely_person(self.plan) or [FILE]))
-            shares = (
-                float(ids.to_pandas().isin(each).sum()) / max(len(ids), 1)
-                for each in (listed["key"], spots.index)
-            )
-            self.fits[join] = Fit(
-                next(shares), next(shares), km, pd.Series(sample.lat + 1j * sample.lon, sample.rows)
-            )
+            self.fits[join] = self._tested(join)
         return self.fits[join]
+
+    def _tested(self, join: Join) -> Fit:
+        source, key = self.plan.source, join.log
+        ids = pa.concat_arrays(
+            [flat(key.ids(source.sample, far=far)) for far in {False, bool(key.far_columns)}]
+        )
+        ids = ids.filter(pc.not_equal(ids, ""))
+        if (listed := self.table.listed(join.table, ids.unique())).empty:
+            return Fit(0, 0, np.inf, pd.Series(dtype=complex))
+        spots = without_conflicts(listed.dropna(), Tally()).set_index("key")
+        sample = sample_of(replace(self.plan, key=key), spots)
+        rows, people = np.arange(len(sample)), likely_person(self.plan) or [FILE]
+        km = np.inf
+        if len(sample) >= 30:
+            km = (
+                sample.km(rows, rows).mean()
+                if key.far_columns
+                else sample.stride_km(sample.groups(source, *people))
+            )
+        listed_share, placed_share = (
+            ids.to_pandas().isin(each).mean() for each in (listed["key"], spots.index)
+        )
+        return Fit(listed_share, placed_share, km, pd.Series(sample.lat + 1j * sample.lon, sample.rows))
 
     def joins(self) -> Iterator[tuple[Join, int]]:
         """With their ranks. Once the columns of one name match, no other needs trying."""

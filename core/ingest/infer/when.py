@@ -84,6 +84,7 @@ def clock_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
         roles={role: name for role, name in roles.items() if role != "zone"},
         day_first=_day_first(source, roles, params, tally),
         digits=6 if not matches(clocks, r"^\d{0,4}$").all() or largest >= 2400 else 4 if largest > 24 else 2,
+        since_midnight=_since_midnight(clocks),
         end_is_clock="end" in roles and is_clock(source, roles["end"]),
     )
     if bare and "date" not in roles and not is_time(source, roles["time"]):
@@ -103,6 +104,14 @@ def clock_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
             raise _which_zone(source, unknown)
         return replace(clock, roles=roles), f"{roles['zone']} states their zone"
     return clock, ""
+
+
+def _since_midnight(clocks: pa.Array) -> int:
+    """Surveys count minutes or seconds, and write 25:30. As 0830 is a time, no number would end in 75."""
+    counts = numbers(clocks)
+    if (counts % 100 >= 60).sum() > 0.15 * len(counts):
+        return 60 if np.nanmax(counts) < 2 * 1440 else 1
+    return int(matches(clocks, r"^(2[4-9]|3\d):\d\d(:\d\d)?$").any())
 
 
 def _dates(source: Source, clock: Clock, params: ReadParams) -> tuple[str, ...]:

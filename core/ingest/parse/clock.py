@@ -38,6 +38,8 @@ class Clock:
     day_first: bool = False
     digits: int = 6
     """Of a time of day that is written as a number."""
+    since_midnight: int = 0
+    """The seconds in a unit, if it is rather a count from midnight, which may run past the next."""
     dates: tuple[str, ...] = ()
     """Of each file, where the rows have only times of day."""
     zone: str = ""
@@ -71,12 +73,20 @@ class Clock:
         return np.where(known, np.rint(np.where(known, seconds, 0) * MICROSECONDS).astype(np.int64), NO_TIME)
 
     def _times(self, cells: pa.Table, time: str, date: str, person: np.ndarray) -> tuple[Ints, Mask]:
-        column = cells[self.roles[time]]
-        if date in self.roles:
-            column = joined(cells[self.roles[date]], column, self.digits)
-        elif self.dates and date == "date":
-            column = joined(pa.array(self.dates).take(cells[FILE]), column, self.digits)
-        values, naive = parse_times(column, self.day_first)
+        column, days = cells[self.roles[time]], cells[self.roles[date]] if date in self.roles else None
+        if days is None and self.dates and date == "date":
+            days = pa.array(self.dates).take(cells[FILE])
+        if days is not None and self.since_midnight:
+            (values, naive), count = parse_times(days, self.day_first), numbers(column) * self.since_midnight
+            seconds = np.where(np.isnan(count), clock_seconds(column), count)
+            known = (values != NO_TIME) & (seconds >= 0) & (seconds < 2 * DAY / MICROSECONDS)
+            values = np.where(
+                known, values + (np.where(known, seconds, 0) * MICROSECONDS).astype(np.int64), NO_TIME
+            )
+        else:
+            values, naive = parse_times(
+                column if days is None else joined(days, column, self.digits), self.day_first
+            )
         if self.zone == "UTC" or not (self.zone or "zone" in self.roles) or not naive.any():
             return values, naive & (not self.zone)
         naive = naive & (values != NO_TIME)
