@@ -71,13 +71,10 @@ def unused_columns(layout: Layout) -> list[str]:
 
 def frame_line(layouts: list[Layout]) -> str:
     """The coordinate systems and the time zones that files were read in."""
-    said = {"positions": [each.crs for each in layouts], "times": [each.zone for each in layouts]}
-    line = "; ".join(
-        f"{what} are read as {' and '.join(dict.fromkeys(filter(None, each)))}"
-        for what, each in said.items()
-        if any(each)
+    said = {"Coordinates": [each.crs for each in layouts], "Time zone of the file": [each.zone for each in layouts]}
+    return " ".join(
+        f"{what}: {' and '.join(dict.fromkeys(filter(None, each)))}." for what, each in said.items() if any(each)
     )
-    return f"{line[:1].upper()}{line[1:]}." if line else ""
 
 
 def read_as(kind: Kind, report: ImportReport) -> list[str]:

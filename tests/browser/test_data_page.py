@@ -28,7 +28,7 @@ def test_a_wrong_zone_shows_and_is_mended_after_a_page_change(visit, walk):
     assert "Asia/Shanghai" in visit.text and "The night is busier" in visit.text
     assert "Secret" not in visit.page.content()
     visit.go("Person").go("Data").select("File's time zone", "UTC")
-    assert "read as UTC" in visit.text and "The night is busier" not in visit.text
+    assert "of the file: UTC" in visit.text and "The night is busier" not in visit.text
 
 
 def test_a_failed_import_changes_nothing_and_swapped_columns_take_one_click(visit, walk, tmp_path):

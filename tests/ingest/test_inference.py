@@ -65,6 +65,7 @@ PEOPLE = [
     lambda table: {"uuid": table["person"]},
     lambda table: {"panel_no": table["person"]},
     lambda table: {"Kennung": table["person"]},
+    lambda table: {"uid": np.arange(len(table)), "pid": table["person"]},
     lambda table: {"hh_id": table["person"], "person": 1},
 ]
 TIMES = [
@@ -234,7 +235,7 @@ def test_accuracy_in_feet_is_metres():
 
 
 @pytest.mark.parametrize(
-    "columns", [{"Time (CST)": "2024-05-13 10:00"}, {"time": "2024-05-13 10:00", "timezone": "local"}]
+    "columns", [{"Time (CST)": "2024-05-13 10:00"}, {"time": "2024-05-13 10:00 CST"}, {"time": "2024-05-13 10:00", "timezone": "local"}]
 )
 def test_an_unknown_zone_is_asked_about(columns):
     table = pd.DataFrame({"lat": [41.9], "lon": 12.5, **columns})

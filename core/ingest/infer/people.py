@@ -20,7 +20,7 @@ def people_of(ids: Ids, params: ReadParams, tally: Tally) -> People:
     source, lead = ids.source, ids.roles.get("person")
     if "person" in source.chosen or (not lead and params.person_from != AUTO) or source.first.person:
         return People(tuple(source.parts(lead)) if lead else (), params.person_from, tested=False)
-    if lead and ids.clash(ids.groups(People((lead,)))) <= SOME:
+    if lead and not _numbers_rows(ids, lead) and ids.clash(ids.groups(People((lead,)))) <= SOME:
         return People((lead,))
     ranks = _beside(ids, lead) if lead else _without_name(ids) if len(ids.sample) else {People(): BY_PATH}
     faults = _faults(ids, ranks)
@@ -30,7 +30,7 @@ def people_of(ids: Ids, params: ReadParams, tally: Tally) -> People:
         )
         for people in [*_distinct(ids, {each: ranks[each] for each in ranks if each not in faults}), *faults]
     ]
-    subject, asked = f"In {source.name}, a person is", f"What tells people apart in {source.name}?"
+    subject, asked = f"{source.name} is read with", f"What tells people apart in {source.name}?"
     question = Question(subject, asked, example=f"{source.scope}person=NAME, or NAME+NAME")
     people = choose(proposals, question, why := Tally())
     if people == People() and not why.report.notes:
@@ -42,10 +42,16 @@ def people_of(ids: Ids, params: ReadParams, tally: Tally) -> People:
     return people
 
 
+def _numbers_rows(ids: Ids, column: str) -> bool:
+    return len(ids.sample) >= FEW_ROWS and ids.counts_up(column) and not ids.may_be_id(column)
+
+
 def _beside(ids: Ids, lead: str) -> dict[People, int]:
-    """A member's number may need the household's beside it."""
+    """A member's number may need the household's beside it, and `uid` may only number the rows."""
     source, within = ids.source, ids.groups(People((lead,)))
     others = [name for name in named("person", source.columns) if name != lead and is_filled(source, name)]
+    if _numbers_rows(ids, lead):
+        return {People(([*filter(ids.may_be_id, others), lead][0],)): NAMED}
     return {People((lead,)): NAMED} | {
         People((name, lead)): SHOWN if is_id_like(name) or name in others else RESCUE
         for name in dict.fromkeys([*others, *ids.spare])
@@ -108,10 +114,10 @@ def _distinct(ids: Ids, ranks: dict[People, int]) -> list[People]:
 
 def _words(ids: Ids, people: People) -> str:
     if people.columns or people.rule == "row":
-        return f"each {' and '.join(people.columns) or 'row'}"
+        return f"people by {' and '.join(people.columns) or 'row'}"
     if (count := len(set(ids.owners(people.rule)))) == 1:
-        return "all rows together"
-    return f"each of {count:,} {'files' if count == len(ids.source.tables) else 'folders'}"
+        return "one person only"
+    return f"{count:,} people by {'file' if count == len(ids.source.tables) else 'folder'}"
 
 
 def answer_for(source: Source, people: People) -> Answer:

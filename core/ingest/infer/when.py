@@ -12,7 +12,7 @@ from ...errors import MobilensError
 from ..limits import NeedsSetting
 from ..params import AUTO, SECONDS_IN, ReadParams
 from ..parse.clock import Clock, is_zone
-from ..parse.times import DAY_AND_MONTH, NO_TIME, clock_seconds
+from ..parse.times import DAY_AND_MONTH, NO_TIME, SHARED_ABBREVIATION, clock_seconds
 from ..parse.values import encoded, is_blank, matches, numbers
 from ..readers.sources import Source
 from ..readers.table import Tally
@@ -80,20 +80,23 @@ def clock_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
     bare = source.share(roles["time"], r"^\d\d?:\d\d[\d:.,]*( ?[AaPp][Mm])?$|^\d{1,6}$") > 0.5
     clocks = source.cells(roles["time"]) if "date" in roles or bare else pa.array([""])
     largest = np.nan_to_num(numbers(clocks)).max(initial=0)
+    end_is_clock = "end" in roles and is_clock(source, roles["end"])
     clock = Clock(
         roles={role: name for role, name in roles.items() if role != "zone"},
         day_first=_day_first(source, roles, params, tally),
         digits=6 if not matches(clocks, r"^\d{0,4}$").all() or largest >= 2400 else 4 if largest > 24 else 2,
-        since_midnight=_since_midnight(clocks),
-        end_is_clock="end" in roles and is_clock(source, roles["end"]),
+        since_midnight=_since_midnight(pa.concat_arrays([clocks, source.cells(roles["end"])]) if end_is_clock else clocks),
+        end_is_clock=end_is_clock,
     )
     if bare and "date" not in roles and not is_time(source, roles["time"]):
         clock = replace(clock, dates=_dates(source, clock, params))
     start, naive = clock.starts(source.sample, np.zeros(len(source.sample)))
     if not naive[start != NO_TIME].any():
-        return clock, "they state their zone"
+        return clock, "stated with each time"
     if params.file_timezone:
         return clock, params.file_timezone
+    for said in re.findall(SHARED_ABBREVIATION, "".join(source.cells(roles["time"])[:1].to_pylist())):
+        raise _which_zone(source, said)
     if zone := _stated_zone(source, roles["time"]):
         return replace(clock, zone=zone), zone
     if "zone" in roles:
@@ -102,7 +105,7 @@ def clock_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
             each for each in zones.filter(~is_blank(zones)).unique().to_pylist() if not is_zone(each)
         ):
             raise _which_zone(source, unknown)
-        return replace(clock, roles=roles), f"{roles['zone']} states their zone"
+        return replace(clock, roles=roles), f"stated in {roles['zone']}"
     return clock, ""
 
 

@@ -234,7 +234,7 @@ def _answers(attempt: Attempt, error: NeedsSetting) -> None:
     """The likely answers are one click each."""
     with st.container(horizontal=True):
         for number, (words, answer) in enumerate(error.answers.items()):
-            label, key = text.literal(words[:1].upper() + words[1:]), f"{attempt.id}.answer.{number}"
+            label, key = text.literal(words), f"{attempt.id}.answer.{number}"
             controls.button(label, partial(_amend, attempt, **answer), key=key)
     if error.setting == "towers":
         tower_table(attempt)
