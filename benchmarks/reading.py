@@ -9,6 +9,7 @@ import pandas as pd
 
 from mobilens.core.ingest import read
 
+from . import parsers
 from . import reading_files as files
 from .harness import Result, Size, command, timed, timed_alone
 
@@ -79,3 +80,4 @@ def run(size: Size) -> Iterator[Result]:
         command("mobilicities", log, "--towers", towers, "--out", folder / "out")
         for stage in (_formats, _shapes, _operator):
             yield from stage(folder, SCALE[size])
+    yield from parsers.run(SCALE[size])

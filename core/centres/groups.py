@@ -52,11 +52,23 @@ class Joined:
         ]
 
     @cached_property
+    def _groups(self) -> dict[str, int]:
+        return {name: binned(values).nunique() for name, values in self.attributes.items()}
+
+    @property
     def comparable(self) -> list[str]:
         """The attributes that make at least two groups, and not too many."""
-        return [
-            name for name, values in self.attributes.items() if 2 <= binned(values).nunique() <= MOST_GROUPS
+        return [name for name, count in self._groups.items() if 2 <= count <= MOST_GROUPS]
+
+    def not_compared(self) -> str:
+        """Why each of the others is left out, in a sentence; or nothing."""
+        reasons = {0: "has no value for these people", 1: "is the same for all who have it"}
+        said = [
+            f"{name} {reasons.get(count, f'has {count:,} different values, and {MOST_GROUPS} is the most')}"
+            for name, count in self._groups.items()
+            if not 2 <= count <= MOST_GROUPS
         ]
+        return f"Not compared: {'; '.join(said)}." if said else ""
 
 
 def join_attributes(people: pd.DataFrame, attributes: pd.DataFrame) -> Joined:
@@ -138,7 +150,8 @@ def compare_groups(joined: Joined, *, within: Sequence[str] = (), edges: Edges |
     gains nothing.
     """
     if unknown := [name for name in [*within, *(edges or {})] if name not in joined.comparable]:
-        raise MobilensError(f"{unknown[0]!r} is not one of the attributes: {', '.join(joined.comparable)}.")
+        listed = f"{', '.join(joined.comparable)}. {joined.not_compared()}".strip()
+        raise MobilensError(f"{unknown[0]!r} is not one of the attributes: {listed}")
     groups = pd.DataFrame(
         {name: binned(joined.attributes[name], (edges or {}).get(name, ())) for name in joined.comparable}
     )
@@ -153,7 +166,8 @@ def compare_groups(joined: Joined, *, within: Sequence[str] = (), edges: Edges |
             )
     tests = [table for table in tests if len(table)]
     if not tests:
-        raise MobilensError(f"No attribute is left that divides people into 2 to {MOST_GROUPS} groups.")
+        none = f"No attribute is left that divides people into 2 to {MOST_GROUPS} groups."
+        raise MobilensError(f"{none} {joined.not_compared()}".strip())
     adjusted = holm(pd.Series([table["p_value"].iloc[0] for table in tests]))
     return pd.concat(
         [table[COLUMNS].assign(p_adjusted=p) for table, p in zip(tests, adjusted, strict=True)],

@@ -2,13 +2,14 @@
 
 import argparse
 from dataclasses import asdict
-from pathlib import Path
 
 from ..centres import CentreParams, Cohort, Settings
 from ..centres.groups import join_attributes, parse_edges
 from ..data.area import OUTSIDE
+from ..data.dataset import Dataset
 from ..errors import MobilensError
-from ..ingest import dropped_note, read_table
+from ..ingest import dropped_note
+from ..ingest.extras import Guesses, attributes_in
 from ..stays import Filters, PlaceParams, StayParams
 from ..views.centres.findings import cohort_finding, confidence_note, outsiders_note
 from ..views.in_force import in_force
@@ -21,17 +22,19 @@ from .inputs import add_input_arguments, input_paths, printable, read_inputs, te
 from .options import add_settings, progress_bar, settings_from
 from .saving import add_destinations, checked_destinations, then_saving
 from .scope import add_scope_arguments, area_fields, new_document, scope_paths
+from .side_files import SideFile
 
 TABLES = ("people", "centres", "scores", "regions", "left_out", "removed")
+ATTRIBUTES = SideFile(
+    "attributes", "a table of people's attributes, to compare groups", ("layer", "columns", "encoding")
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     add_destinations(parser)
     parser.add_argument("--validate", action="store_true", help="also test the centres on held-out records")
-    parser.add_argument(
-        "--attributes", type=Path, metavar="FILE", help="a table of people's attributes, to compare groups"
-    )
+    ATTRIBUTES.add_arguments(parser)
     parser.add_argument(
         "--within",
         action="append",
@@ -57,8 +60,8 @@ def run(arguments: argparse.Namespace) -> None:
     optional = {"validation": arguments.validate, "comparisons": arguments.attributes}
     names = [*TABLES, *(name for name, asked in optional.items() if asked)]
     folder, document = checked_destinations(arguments, "centres", names, inputs), _document(arguments)
-    project = Project(dataset := read_inputs(arguments), document)
-    tell_report(dataset)
+    tell_report(dataset := read_inputs(arguments))
+    project = Project(dataset, document := _with_attributes(document, arguments, dataset))
     if dataset.kind == "fixes":
         folder.check(["stays"])
     with progress_bar(f"Centres of {len(dataset.people):,} people") as progress:
@@ -83,31 +86,42 @@ def run(arguments: argparse.Namespace) -> None:
         )
     # Last, so that a fault in the attribute table does not cost a long run its other results.
     if attributes := document.attributes:
-        for line in join_attributes(cohort.people, attributes.table).unmatched():
+        try:
+            joined = join_attributes(cohort.people, attributes.table)
+        except MobilensError as error:
+            advice = f"Is another column the id? {ATTRIBUTES.advice('columns')}"
+            raise MobilensError(f"{error} {advice}") from error
+        for line in joined.unmatched():
             print(printable(line))
         if "comparisons" not in tables and len(cohort.counted):
             attributes.compare(cohort)  # raises, with the cause
+        if line := (attributes.joined(cohort) if "comparisons" in tables else joined).not_compared():
+            print(printable(line))
+
+
+def _with_attributes(document: Document, arguments: argparse.Namespace, dataset: Dataset) -> Document:
+    edges = {
+        name: parse_edges(edges) for name, _, edges in (each.rpartition("=") for each in arguments.edges)
+    }
+    if not arguments.attributes:
+        return document
+    with ATTRIBUTES.reading(arguments) as params:
+        table = attributes_in(arguments.attributes, params, guesses := Guesses(), dataset.people)
+    sheet = f", in {guesses.layer}" * (len(guesses.layers) > 1)
+    print(
+        printable(f"The attributes' ids are {guesses.roles['person']}{sheet}. {dropped_note(table)}".strip())
+    )
+    return document.put(Attributes(table, tuple(arguments.within), edges))
 
 
 def _document(arguments: argparse.Namespace) -> Document:
-    attributes = read_table(arguments.attributes) if arguments.attributes else None
-    if attributes is not None and (note := dropped_note(attributes)):
-        print(printable(note))
     settings = Settings(
         stays=settings_from(arguments, StayParams),
         places=settings_from(arguments, PlaceParams),
         filters=settings_from(arguments, Filters, **area_fields(arguments)),
         centres=settings_from(arguments, CentreParams),
     )
-    edges = {
-        name: parse_edges(edges) for name, _, edges in (each.rpartition("=") for each in arguments.edges)
-    }
-    document = new_document(arguments).with_settings(settings)
-    return (
-        document
-        if attributes is None
-        else document.put(Attributes(attributes, tuple(arguments.within), edges))
-    )
+    return new_document(arguments).with_settings(settings)
 
 
 def _caveats(cohort: Cohort) -> list[str]:

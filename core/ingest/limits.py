@@ -1,7 +1,14 @@
 """Limits on input, all well above real use, and the two ways that input is refused."""
 
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from gzip import BadGzipFile
+from json import JSONDecodeError
+from lzma import LZMAError
+from tarfile import TarError
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile
 
 from ..errors import MobilensError, is_machine_fault
 
@@ -20,6 +27,8 @@ NESTED_ELEMENTS = 200
 COLUMNS = 5_000
 ROW_BYTES = 4_000_000
 SHEET_CELLS = 50_000_000
+EMPTY_SHEET_CELLS = 5_000_000
+"""Checked where over nine in ten of the cells that a sheet spans are empty."""
 
 
 class NeedsSetting(MobilensError):
@@ -48,15 +57,17 @@ def check_unpacked(unpacked: int, packed: int, name: str) -> None:
         check_limit(unpacked / max(packed, 1), PACKING_RATIO, f"{name} unpacks to too many times its size")
 
 
+_DAMAGE = (EOFError, BadGzipFile, BadZipFile, LZMAError, TarError, zlib.error, JSONDecodeError, ParseError)
+
+
 @contextmanager
 def parsing(name: str) -> Iterator[None]:
-    """Parsers fail on damaged files in more ways than they document; all of them become one message."""
+    """Parsers fail in more ways than they document. Only a broken wrapping or syntax proves damage."""
     try:
         yield
     except Exception as error:
         if isinstance(error, MobilensError) or is_machine_fault(error):
             raise
         cause = " ".join(str(error).split())[:160] or type(error).__name__
-        if "utf8" in cause.lower().replace("-", ""):
-            raise NeedsSetting(f"{name} is not all UTF-8 text.", "encoding", "cp1252") from error
-        raise MobilensError(f"{name} is damaged, or not what its name says: {cause}") from error
+        verdict = "is damaged, or not what its name says" if isinstance(error, _DAMAGE) else "cannot be read"
+        raise MobilensError(f"{name} {verdict}: {cause}") from error

@@ -1,14 +1,17 @@
 """Cells as times, in microseconds since 1970. A time with no zone stays a wall-clock time for now."""
 
 from contextlib import suppress
+from datetime import timedelta
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...data.clock import DAY
 from ...data.columns import MICROSECONDS
 from ...data.geo import Floats, Ints
+from ..params import zone_names
 from .values import Mask, encoded, flat, is_numeric, matches, numbers, text
 
 NO_TIME = np.iinfo(np.int64).min
@@ -16,6 +19,8 @@ EARLIEST, LATEST = DAY, 47_482 * DAY  # 1970 to 2100; day 0 is what a logger wit
 
 CLOCK = r"(?i)^(\d{1,2}:\d\d.*|\d{1,6})$"
 DAY_AND_MONTH = r"^(?:\pL+,? )?(?P<a>\d{1,2})(?P<mark>[-/.]) ?(?P<b>\d{1,2})[-/.] ?(?:\d{4}|\d\d)(?:\D|$)"
+SHARED_ABBREVIATION = r"(?i)(:\d\d\S*(?: [ap]m)?) \(?(?:ast|adt|bst|cst|cdt|gst|ist|pst)\)?$"
+"""Each of these stands for several zones, so it says no more than a time with no zone."""
 _STAMP = (
     r"^(?P<a>\d{1,4})[-/. ]+(?P<b>\d{1,2})[-/., ]+(?P<c>\d{1,4})"
     r"(?:[t ,_:]+(?:at )?(?P<h>\d{1,2})[:.h]?(?P<m>\d\d)(?:[:.]?(?P<s>\d\d(?:[.,]\d+)?))?)?"
@@ -31,7 +36,34 @@ _RESPELLINGS = [
     (r"^(\pL+ \d+) (\d+:[\d:]+(?: \S+)?) (\d{4})$", r"\1 \3 \2"),
     (r"^(\pL+)\.? (\d{1,2}),? ", r"\2 \1 "),
     (r"^(\d{1,2}[-/ ]\pL+[-/ ])(\d\d)( |$)", r"\1 20\2 "),
+    (r"(:\d\d(?:\.\d+)? ?(?:gmt|utc)?(?:[-+]\d\d:?\d*|z)) ?(?:\[.*\]|\(.*\)|[a-z][-+\w/]+)$", r"\1"),
+    (SHARED_ABBREVIATION, r"\1"),
 ]
+_OFFSETS = {
+    "-10": "hst",
+    "-09": "akst",
+    "-08": "akdt",
+    "-07": "pdt|mst",
+    "-06": "mdt",
+    "-05": "est|cot|pet",
+    "-04": "edt|clt",
+    "-03": "art|brt|clst",
+    "+00": "wet",
+    "+01": "cet|mez|west|wat",
+    "+02": "cest|mesz|eet|sast|cat",
+    "+03": "eest|msk|eat",
+    "+05": "pkt",
+    "+07": "wib|ict",
+    "+08": "hkt|sgt|awst",
+    "+09": "jst|kst",
+    "+0930": "acst",
+    "+10": "aest",
+    "+1030": "acdt",
+    "+11": "aedt",
+    "+12": "nzst",
+    "+13": "nzdt",
+}
+_NAMED_ZONE = r"^(?P<wall>.*?[\dMm])(?: +| *[\[(])(?P<zone>[A-Za-z]+/[-+\w/]+|UTC)[\])]?$"
 
 
 def parse_times(column: pa.Array, day_first: bool) -> tuple[Ints, Mask]:
@@ -58,9 +90,30 @@ def _parse(column: pa.Array, day_first: bool) -> tuple[Ints, Mask | bool]:
         codes, cells = encoded(column.take(rest))
         found, zoneless = _from_numbers(numbers(cells))
         spelled = np.flatnonzero(found == NO_TIME)
-        found[spelled], zoneless[spelled] = _from_words(cells.take(spelled), day_first)
+        found[spelled], zoneless[spelled] = _from_text(cells.take(spelled), day_first)
         values[rest], naive[rest] = found[codes], zoneless[codes]
     return values, naive
+
+
+def _from_text(cells: pa.Array, day_first: bool) -> tuple[Ints, Mask]:
+    """Also with a zone's name at the end. In the hour that repeats, that gives the first reading."""
+    named = matches(cells, _NAMED_ZONE)
+    values, naive = np.full(len(cells), NO_TIME), np.zeros(len(cells), bool)
+    values[~named], naive[~named] = _from_words(cells.filter(~named), day_first)
+    if named.any():
+        walls, zones = pc.extract_regex(cells.filter(named), _NAMED_ZONE).flatten()
+        (found, bare), (codes, names) = parse_times(walls, day_first), encoded(zones)
+        known = {name.lower(): name for name in zone_names()}
+        for code, name in enumerate(pc.utf8_lower(names).to_pylist()):
+            rows = (codes == code) & bare
+            found[rows] = _instants(found[rows], known[name]) if name in known else NO_TIME
+        values[named] = found
+    return values, naive
+
+
+def _instants(walls: Ints, zone: str) -> Ints:
+    clocks = pd.DatetimeIndex(walls.view("datetime64[us]"))
+    return clocks.tz_localize(zone, ambiguous=np.ones(len(walls), bool), nonexistent=timedelta(hours=1)).asi8
 
 
 def _by_halves(cells: pa.Array, day_first: bool) -> tuple[Ints, Mask]:
@@ -127,9 +180,11 @@ def _from_words(cells: pa.Array, day_first: bool) -> tuple[Ints, Mask]:
 
 
 def _respelled(cells: pa.Array) -> tuple[pa.Array, Mask]:
-    """Without weekdays and ordinals, with months as numbers; and which cells named their month."""
+    """Without weekdays and ordinals, with months and zones as numbers; and which cells named their month."""
     for pattern, replacement in _RESPELLINGS:
         cells = pc.replace_substring_regex(cells, pattern, replacement)
+    for offset, names in _OFFSETS.items() if matches(cells, r":.*\pL{3}\)?$").any() else ():
+        cells = pc.replace_substring_regex(cells, rf"([\d ])\(?(?:{names})\)?$", rf"\1{offset}")
     named = matches(cells, r"^\d+[-/. ]+\pL{3}")
     for number, name in enumerate(_MONTHS.split() if named.any() else [], 1):
         cells = pc.replace_substring_regex(cells, rf"^(\d+)[-/. ]+(?:{name})\pL*", rf"\1-{number}")

@@ -38,7 +38,16 @@ def text(column: pa.Array) -> pa.Array:
     if pa.types.is_floating(column.type):
         with suppress(pa.ArrowInvalid):  # whole numbers, which a missing value turned into floats
             column = pc.if_else(pc.is_nan(column), None, column).cast(pa.int64())
-    return pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
+    return _narrowed(pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null("")))
+
+
+def _narrowed(cells: pa.Array) -> pa.Array:
+    """Numbers and times that were typed in full width, as on East Asian keyboards."""
+    if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+        return cells
+    wide = matches(cells, "[０-９]") & ~matches(cells, r"[^\PLTZＴＺ]")
+    narrow = pc.utf8_normalize(cells.filter(wide), "NFKC")
+    return pc.replace_with_mask(cells, pa.array(wide), narrow)
 
 
 def identifiers(column: pa.Array) -> pa.Array:

@@ -14,7 +14,7 @@ READERS: dict[str, Callable[[File, ReadParams], Table]] = {
     **dict.fromkeys((".parquet", ".pq", ".geoparquet"), frames.read_parquet),
     **dict.fromkeys((".xlsx", ".xlsm"), workbook.read_workbook),
     **dict.fromkeys((".json", ".geojson"), json_files.read_json),
-    ".plt": delimited.read_geolife,
+    ".plt": delimited.read_plt,
     ".gpx": tracks.read_gpx,
     ".kml": tracks.read_kml,
     ".gpkg": gis.read_geopackage,
@@ -36,9 +36,10 @@ def open_table(file: File, params: ReadParams, beside: list[File]) -> Table:
     with parsing(str(file.name)):
         if not file.head(1):
             raise NotData(f"{file.name} is empty.")
-        table = (
-            gis.read_shapefile(file, beside) if file.suffix == ".shp" else READERS[file.suffix](file, params)
-        )
+        if file.suffix == ".shp":
+            table = gis.read_shapefile(file, params, beside)
+        else:
+            table = READERS[file.suffix](file, params)
     if len(set(table.columns)) < len(table.columns):
         raise MobilensError(f"{file.name} has two columns of the same name.")
     return table

@@ -1,26 +1,31 @@
 """CSV and its relatives, streamed by Arrow with every cell as text."""
 
-import csv
-import io
-from collections import Counter
-from collections.abc import Iterator
+import re
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
-import charset_normalizer
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from ..limits import ROW_BYTES, NeedsSetting, NotData, check_limit
+from ..limits import ROW_BYTES, NotData, check_limit
 from ..params import ReadParams
+from ..parse.values import numbers
+from .decoding import utf8_blocks
 from .files import File
-from .header import SEARCHED_ROWS, find_header
+from .header import SEARCHED_ROWS, VALUE, find_header, usual
+from .splitting import LINE, Splitter, splitter
 from .table import Table, Tally, text_table
 
 HEAD_BYTES = 1 << 20
 BLOCK_BYTES = 1 << 24
-SEPARATORS = "\t;|,"
+HEAD_LINES = 1000
+SEPARATORS = {"\t": 0.6, ";": 0.4, "|": 0.4, ",": 0.2, " ": -0.3}
+"""Each with its head start: the rarer a mark is inside cells, the more it says."""
+PLT_PREAMBLE = 6
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,8 @@ class Dialect:
     file: File
     names: list[str]
     skipped_lines: int
-    separator: str = ","
-    encoding: str = "utf8"
+    split: Splitter
+    encoding: str
 
     def scan(self, columns: list[str], tally: Tally) -> Iterator[pa.Table]:
         irregular: list[str] = []
@@ -40,116 +45,150 @@ class Dialect:
 
         where = pa.csv.ReadOptions(column_names=self.names, block_size=1 << 22)
         what = pa.csv.ConvertOptions(
-            include_columns=columns, column_types=dict.fromkeys(columns, pa.string())
+            include_columns=columns, column_types=dict.fromkeys(columns, pa.string()), check_utf8=False
         )
-        for block, quoted in self._blocks():
+        for block in filter(None, self._blocks(tally)):
             how = pa.csv.ParseOptions(
-                delimiter=self.separator, newlines_in_values=quoted, invalid_row_handler=set_aside
+                delimiter=self.split.separator,
+                newlines_in_values=b'"' in block,
+                invalid_row_handler=set_aside,
             )
             yield pa.csv.read_csv(pa.BufferReader(block), where, how, what)
             if irregular:
                 yield self._mended(irregular, tally).select(columns)
                 irregular.clear()
 
-    def _blocks(self) -> Iterator[tuple[pa.Buffer, bool]]:
-        """Runs of whole rows in UTF-8, and whether they hold quotes. Arrow's own streaming reader uses one
-        core, and keeps reading ahead after it is closed.
-        """
-        with self.file.open() as raw:
-            plain = self.encoding == "utf8"
-            stream = raw if plain else pa.transcoding_input_stream(pa.PythonFile(raw), self.encoding, "utf8")
-            block = stream.read(HEAD_BYTES)
-            rest = b"".join(block.splitlines(keepends=True)[self.skipped_lines :])
-            size = HEAD_BYTES
-            while more := stream.read(size):
-                block, size = rest + more, BLOCK_BYTES
-                end = _last_row_end(block)
-                check_limit(len(block) - end, ROW_BYTES, f"A row of {self.file.name} has too many bytes")
-                if end:
-                    yield _buffer(block, end)
-                rest = block[end:]
-            if rest.strip():
-                yield _buffer(rest + b"\n", len(rest) + 1)
+    def _blocks(self, tally: Tally) -> Iterator[bytes]:
+        """Runs of whole rows. Arrow's own streaming reader uses one core, and reads on after it is closed."""
+        blocks, rest = _line_blocks(self.file, self.encoding, HEAD_BYTES), b""
+        head = next(blocks, b"")
+        skipped = sum(len(line[0]) for line in islice(LINE.finditer(head), self.skipped_lines))
+        for block in chain([head[skipped:]], blocks):
+            rows, rest = self.split.settled(rest + _tidied(block, self.split.separator), tally, final=False)
+            yield rows
+        yield self.split.settled(rest, tally, final=True)[0]
 
     def _mended(self, texts: list[str], tally: Tally) -> pa.Table:
         """Rows that only lack or add empty cells at the end."""
         width, rows, misfits = len(self.names), [], []
-        # An unclosed quote swallows the lines after it, so each line is parsed alone.
-        for line in (line for text in texts for line in text.splitlines() if line.strip()):
-            cells = next(csv.reader([line], delimiter=self.separator))
-            if any(cell.strip() for cell in cells[width:]):
+        for cells in (row for text in texts for row in self.split.apart(text, width)):
+            if "".join(cells[width:]).strip():
                 misfits.append(len(cells))
-            else:
+            elif len(cells) > 1 or cells[0].strip():
                 rows.append((cells + [""] * width)[:width])
         tally.drop("more cells than the header", len(misfits), (f"{n} cells, not {width}" for n in misfits))
         return text_table(self.names, rows)
 
 
-def _buffer(block: bytes, end: int) -> tuple[pa.Buffer, bool]:
-    """A quote that never closes would swallow the rows after it, so its line loses its quotes."""
-    quoted = b'"' in block
-    if quoted and block.count(b'"', 0, end) % 2:
-        lines = block[:end].splitlines(keepends=True)
-        block = b"".join(line.replace(b'"', b"") if line.count(b'"') % 2 else line for line in lines)
-        end = len(block)
-    return pa.py_buffer(block).slice(0, end), quoted
+def _line_blocks(file: File, encoding: str, first_size: int) -> Generator[bytes, None, None]:
+    """Runs of whole lines."""
+    rest = b""
+    for block in utf8_blocks(file, encoding, first_size, BLOCK_BYTES):
+        block = rest + block
+        end = block.rfind(b"\n") + 1 or block.rfind(b"\r") + 1
+        check_limit(len(block) - end, ROW_BYTES, f"A row of {file.name} has too many bytes")
+        if end:
+            yield block[:end]
+        rest = block[end:]
+    if rest:
+        yield rest + b"\n"
 
 
-def _last_row_end(block: bytes) -> int:
-    """Just after the last line break that is outside quotes or, if a stray quote hides them all, the last."""
-    mark = b"\n" if b"\n" in block else b"\r"
-    last = end = block.rfind(mark) + 1
-    quotes = block.count(b'"', 0, end) if b'"' in block else 0
-    while quotes % 2 and end and last - end < 100_000:
-        before = block.rfind(mark, 0, end - 1) + 1
-        quotes, end = quotes - block.count(b'"', before, end), before
-    return last if quotes % 2 else end
+def _head(file: File, encoding: str, size: int, lines: int) -> list[bytes]:
+    """The first lines, and at least one more than `lines` unless the file has no more."""
+    found: list[bytes] = []
+    with closing(_line_blocks(file, encoding, size)) as blocks:
+        while len(found) <= lines and (block := next(blocks, b"")):
+            found += block.splitlines(keepends=True)
+    return found[:HEAD_LINES]
+
+
+def _tidied(block: bytes, separator: str) -> bytes:
+    """Between columns that are lined up, a run of spaces is one separator."""
+    if separator != " ":
+        return block
+    while b"  " in block:
+        block = block.replace(b"  ", b" ")
+    for end in (b"\n", b"\r"):
+        block = block.replace(end + b" ", end).replace(b" " + end, end)
+    return block.lstrip(b" ")
 
 
 def read_text(file: File, params: ReadParams) -> Table:
-    head = file.head(HEAD_BYTES)
-    if len(head) == HEAD_BYTES:  # end on a whole character, in UTF-16 too
-        head = head[: (max(head.rfind(b"\n"), head.rfind(b"\r")) + 1) // 2 * 2]
-    encodings = [params.encoding] if params.encoding else ["utf_8", "utf_16", "cp1252"]
-    text = charset_normalizer.from_bytes(
-        head, cp_isolation=encodings, threshold=1, preemptive_behaviour=False
-    ).best()
-    if text is None:
-        raise NeedsSetting(f"{file.name} is not text in {' or '.join(encodings)}.", "encoding", "NAME")
-    lines = list(islice(io.StringIO(str(text).lstrip("\ufeff"), newline=None), 4 * SEARCHED_ROWS))
-    separator = max(SEPARATORS, key=lambda each: _regularity(lines, each))
-    if not _regularity(lines, separator):
-        separator = " "
-    if not _regularity(lines, separator) or "\0" in lines[0]:
+    head = b"".join(_head(file, params.encoding, HEAD_BYTES, 2))
+    if not head.strip():
+        raise NotData(f"{file.name} is empty.")
+    tried = {each: _first_rows(head, each) for each in SEPARATORS if each.encode() in head}
+    fits = {each: fit + SEPARATORS[each] for each in tried if (fit := _fit(tried[each][0]))}
+    if not fits or b"\0" in head[:100]:
         raise NotData(f"{file.name} is not a table: it has no columns between commas, semicolons or tabs.")
-    reader = csv.reader(lines, delimiter=separator)
-    rows, ends = zip(*((row, reader.line_num) for row in reader), strict=True)
-    first, names = find_header(list(rows))
-    if not any(cell.strip() for row in rows[first:] for cell in row):
+    separator = max(fits, key=lambda each: fits[each])
+    rows, ends = tried[separator]
+    first, names = find_header(rows)
+    if not any(cell.strip() for row in rows[first:] for cell in row) and len(rows) < SEARCHED_ROWS:
         raise NotData(f"{file.name} has a header but no rows.")
-    encoding = "utf8" if text.encoding == "utf_8" else text.encoding
-    dialect = Dialect(file, names, ends[first - 1] if first else 0, separator, encoding)
+    skipped = len(_tidied(head, separator)[: [0, *ends][first]].splitlines())
+    split = splitter(separator, usual(map(len, rows[first:])))
+    dialect = Dialect(file, names, skipped, split, params.encoding)
     return Table(file=file, format="text", columns=names, scan=dialect.scan)
 
 
-def _regularity(lines: list[str], separator: str) -> float:
-    """The share of lines that the separator splits. It must be a half; commas also occur in numbers."""
-    split = Counter(len(row) > 1 for row in csv.reader(lines, delimiter=separator) if row)
-    share = split[True] / max(split.total(), 1)
-    return 0 if share < 0.3 else share * (0.5 if separator == "," else 1)
+def _first_rows(head: bytes, separator: str) -> tuple[list[list[str]], list[int]]:
+    """Rows and where they end, without empty lines and comments. A header may be written as a comment."""
+    found, plain = [], []
+    for cells, end in splitter(separator).rows(_tidied(head, separator)):
+        if any(cells):
+            found.append((cells, end))
+            plain += [len(cells)] * (cells[0][:1] != "#")
+        if len(plain) == SEARCHED_ROWS:
+            break
+    split = splitter(separator, usual(plain or (len(cells) for cells, _ in found)))
+    comments = [cells[0][:1] == "#" and split.is_comment(separator.join(cells)) for cells, _ in found]
+    kept = [row for row, comment in zip(found, comments, strict=True) if not comment][:SEARCHED_ROWS]
+    if kept and (start := comments.index(False)) and any(map(VALUE.fullmatch, kept[0][0])):
+        cells, end = found[start - 1]
+        names = split.cells(separator.join(cells).lstrip("# "))
+        kept[:0] = [(names, end)] * (len(names) == split.width and not any(map(VALUE.fullmatch, names)))
+    return [cells for cells, _ in kept], [end for _, end in kept]
 
 
-def read_geolife(file: File, _: ReadParams) -> Table:
-    """Data/PERSON/Trajectory/*.plt: six lines of preamble, then fixes in UTC."""
-    if len(file.head(1024).strip().splitlines()) <= 6:
+def _fit(rows: list[list[str]]) -> float:
+    """How far these are a table: rows of one width, under a header as wide, with numbers and times alone."""
+    widths = [len(row) for row in rows if len(row) > 1]
+    if len(widths) < 0.3 * len(rows) or not widths:
+        return 0
+    width = usual(widths)
+    top = next(row for row in rows if len(row) >= width)
+    headed = sum(bool(re.search(r"\d", cell)) for cell in top) < len(top) / 2
+    headed &= not re.search(r"\d[-/.,:]\d+[-/.,:]\d|\d{5}", " ".join(top))
+    cells = [cell.strip() for row in rows[-5:] for cell in row]
+    values = sum(bool(VALUE.fullmatch(cell)) for cell in cells) / len(cells)
+    return (widths.count(width) + headed * sum(each <= len(top) for each in widths)) / len(rows) + values
+
+
+def read_plt(file: File, _: ReadParams) -> Table:
+    """OziExplorer's tracks, and GeoLife's Data/PERSON/Trajectory/*.plt: a preamble, then fixes in UTC."""
+    encoding = "latin-1"  # only its digits are read
+    fixes = [line for line in _head(file, encoding, 1024, PLT_PREAMBLE + 1)[PLT_PREAMBLE:] if line.strip()]
+    if not fixes:
         raise NotData(f"{file.name} has no fixes.")
     folders = (file.path.resolve() if file.named_by_user else file.name).parts[:-1]
     if len(folders) > 1 and folders[-1].lower() == "trajectory":
         person = folders[-2]
     else:
         person = file.name.stem if file.named_by_user else folders[-1]
-    dialect = Dialect(file, ["lat", "lon", "zero", "feet", "serial", "date", "time"], 6)
-    columns = ["lat", "lon", "date", "time"]
-    return Table(
-        file=file, format="GeoLife", columns=columns, scan=dialect.scan, timezone="UTC", person=person
-    )
+    known: dict[str, Any] = {"file": file, "timezone": "UTC", "person": person}
+    if re.search(rb",\d{4}-\d\d-\d\d,\d\d:", fixes[0]):
+        names = ["lat", "lon", "break", "feet", "days", "date", "time"]
+        scan = Dialect(file, names, PLT_PREAMBLE, splitter(",", len(names)), encoding).scan
+        return Table(format="GeoLife", columns=["lat", "lon", "date", "time"], scan=scan, **known)
+    # OziExplorer spells its dates in the computer's language, so its count of days since 1900 is read.
+    names = ["lat", "lon", "break", "feet", "time", *map(str, range(fixes[0].count(b",") - 4))]
+    dialect = Dialect(file, names, PLT_PREAMBLE, splitter(",", len(names)), encoding)
+
+    def timed(columns: list[str], tally: Tally) -> Iterator[pa.Table]:
+        for rows in dialect.scan(["lat", "lon", "time"], tally):
+            seconds = np.rint((numbers(rows["time"]) - 25_569) * 86_400)
+            yield rows.set_column(2, "time", pa.array(seconds)).select(columns)
+
+    return Table(format="OziExplorer", columns=["lat", "lon", "time"], scan=timed, **known)

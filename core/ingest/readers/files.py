@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from ...errors import MobilensError
 from .. import limits
@@ -23,6 +23,7 @@ PACKED: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
+ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,9 @@ class File:
 
     def open(self) -> IO[bytes]:
         return io.BufferedReader(_Unpacking(self), 1 << 20) if self.packed else self.path.open("rb")
+
+    def seekable(self) -> IO[bytes]:
+        return io.BytesIO(self.whole()) if self.packed else self.path.open("rb")
 
     def head(self, size: int) -> bytes:
         with self.open() as stream:
@@ -137,19 +141,36 @@ Entries = Iterator[tuple[str, int, Callable[[], Any]]]
 
 
 def _zip_entries(file: File) -> Entries:
-    with zipfile.ZipFile(file.path) as archive:
+    with file.seekable() as stream, zipfile.ZipFile(stream) as archive:
         limits.check_limit(len(archive.infolist()), limits.FILES, f"{file.name} has too many entries")
         for entry in archive.infolist():
             if entry.flag_bits & 1:
                 raise MobilensError(f"{file.name} is locked with a password. Unpack it first.")
+            if entry.compress_type not in ZIP_METHODS:
+                raise MobilensError(f"{file.name} is packed in a way that is not read. Unpack it first.")
             if not entry.is_dir():
                 yield entry.filename, entry.file_size, partial(archive.open, entry)
 
 
+class _TarEntry(tarfile.TarInfo):
+    """`tarfile` takes a missing or broken header for the archive's end, which only a block of zeros is."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.EOFHeaderError:  # type: ignore[attr-defined]
+            raise
+        except tarfile.HeaderError as error:
+            raise tarfile.ReadError("it breaks off before its end") from error
+
+
 def _tar_entries(file: File) -> Entries:
-    with file.open() as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+    with file.open() as stream, tarfile.open(fileobj=stream, mode="r|", tarinfo=_TarEntry) as archive:
         for entry in archive:
             yield entry.name if entry.isfile() else "", entry.size, partial(archive.extractfile, entry)
+        while stream.read(1 << 20):  # a compressed file's checksum comes last
+            pass
 
 
 def _hidden(parts: Iterable[str]) -> bool:

@@ -14,8 +14,9 @@ import shapely
 
 from ...compute.temporary import TemporaryFolder
 from ...errors import MobilensError
-from ..limits import NeedsSetting
+from ..limits import NeedsSetting, NotData
 from ..params import ReadParams
+from .decoding import encoding_of, encoding_question
 from .files import File
 from .frames import from_frame
 from .table import Table, held
@@ -34,16 +35,25 @@ def read_geopackage(file: File, params: ReadParams) -> Table:
 
     _expect(file, b"SQLite format 3\0", "GeoPackage")
     with TemporaryFolder() as folder:
-        copy = shutil.copyfile(file.path, folder / "layer.gpkg")
-        layers = pyogrio.list_layers(copy)
-        names = [name for name, shape in layers if shape or name == params.layer] or list(layers[:, 0])
-        frame = pyogrio.read_dataframe(copy, layer=chosen_layer(file, names, params), use_arrow=True)
-    return from_frame(frame, file, "GeoPackage")
+        with file.open() as source, (copy := folder / "layer.gpkg").open("wb") as target:
+            shutil.copyfileobj(source, target)
+        layers = dict(pyogrio.list_layers(copy))
+        if not layers:
+            raise NotData(f"{file.name} has no points, lines, areas or tables.")
+        names = [name for name, shape in layers.items() if shape or name == params.layer] or list(layers)
+        name = chosen_layer(file, names, params)
+        try:
+            frame = pyogrio.read_dataframe(copy, layer=name, use_arrow=True)
+        except (NotImplementedError, shapely.errors.GEOSException):  # only the slower way straightens curves
+            frame = pyogrio.read_dataframe(copy, layer=name, use_arrow=False)
+    return from_frame(frame, file, "GeoPackage", layers=tuple(layers))
 
 
-def read_shapefile(file: File, beside: list[File]) -> Table:
+def read_shapefile(file: File, params: ReadParams, beside: list[File]) -> Table:
     import pyogrio
 
+    if file.packed:
+        raise MobilensError(f"{file.name} is packed alone. Zip the shapefile's unpacked parts together.")
     _expect(file, b"\0\0\x27\x0a", "shapefile")
     parts = {
         each.suffix: each.path for each in beside if each.name.with_suffix("") == file.name.with_suffix("")
@@ -56,11 +66,22 @@ def read_shapefile(file: File, beside: list[File]) -> Table:
                 raise MobilensError(
                     f"{file.name} lacks its {suffix} file. Zip the shapefile's parts together."
                 )
-        return from_frame(pyogrio.read_dataframe(folder / "layer.shp", use_arrow=True), file, "shapefile")
+        encoding = None
+        if params.encoding or pyogrio.read_info(folder / "layer.shp")["encoding"] != "UTF-8":  # none stated
+            table = (folder / "layer.dbf").read_bytes()
+            records = table[int.from_bytes(table[8:10], "little") :].replace(b"\0", b" ")
+            encoding = encoding_of(b" ".join(records.split()), file, params.encoding)
+        try:
+            frame = pyogrio.read_dataframe(folder / "layer.shp", use_arrow=True, encoding=encoding)
+            for _, column in frame.select_dtypes("str").items():
+                pa.array(column).validate(full=True)
+        except (UnicodeError, pa.ArrowInvalid) as error:
+            raise encoding_question(file) from error
+    return from_frame(frame, file, "shapefile")
 
 
 def _expect(file: File, start: bytes, format: str) -> None:
-    if file.packed or file.head(len(start)) != start:
+    if file.head(len(start)) != start:
         raise MobilensError(f"{file.name} is not a {format}.")
 
 

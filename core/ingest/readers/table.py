@@ -41,12 +41,18 @@ class Table:
     person: str = ""
     layer: str = ""
     """Its name, where its file holds several sheets or layers."""
+    layers: tuple[str, ...] = ()
+    """Every sheet or layer of its file, even those that do not look like location data."""
 
 
-def held(file: File, format: str, rows: pa.Table, **known: Any) -> Table:
-    """A table that is already in memory."""
+def held(
+    file: File, format: str, rows: pa.Table, dropped: dict[str, int] | None = None, **known: Any
+) -> Table:
+    """A table that is already in memory, with the count of what else its file held."""
 
-    def scan(columns: list[str], _: Tally) -> Iterator[pa.Table]:
+    def scan(columns: list[str], tally: Tally) -> Iterator[pa.Table]:
+        for reason, count in (dropped or {}).items():
+            tally.drop(reason, count)
         for start in range(0, len(rows), 500_000):
             yield rows.select(columns).slice(start, 500_000)
 
@@ -72,5 +78,11 @@ def streamed(
 
 def text_table(columns: list[str], rows: list[Any]) -> pa.Table:
     cells = zip(*rows, strict=True) if rows else [[] for _ in columns]
-    texts = [pa.array([None if cell is None else str(cell) for cell in each], pa.string()) for each in cells]
-    return pa.table(texts, names=columns)
+    return pa.table([_texts(each) for each in cells], names=columns)
+
+
+def _texts(cells: Any) -> pa.Array:
+    try:
+        return pa.array(cells).cast(pa.string())
+    except (pa.ArrowException, OverflowError):  # values of mixed types
+        return pa.array([None if cell is None else str(cell) for cell in cells], pa.string())

@@ -1,7 +1,6 @@
 """Comparing groups of people by an attribute table."""
 
 from functools import partial
-from pathlib import Path
 
 import pandas as pd
 import streamlit as st
@@ -9,14 +8,17 @@ import streamlit as st
 from mobilens.core.centres import Cohort
 from mobilens.core.centres.groups import join_attributes, parse_edges
 from mobilens.core.errors import MobilensError
-from mobilens.core.ingest import dropped_note, read_table
+from mobilens.core.ingest import dropped_note
+from mobilens.core.ingest.extras import attributes_in
 from mobilens.core.views.centres.cohort_charts import group_shares
 from mobilens.core.views.centres.findings import whom
+from mobilens.core.wording import people_counted
 from mobilens.core.workshop.document import Document
 from mobilens.core.workshop.items import Attributes
 
 from ..session import state
-from ..widgets import controls, text, uploads
+from ..session.held import Held
+from ..widgets import controls, held_files, text
 from ..widgets.figures import show
 
 HEADINGS = {
@@ -67,7 +69,9 @@ def _comparison(cohort: Cohort, attributes: Attributes) -> None:
     joined, within = attributes.joined(cohort), attributes.within
     names = joined.comparable
     if not names:
-        raise MobilensError("No column of the attribute table divides these people into groups.")
+        raise MobilensError(
+            f"No column of the attribute table divides these people into groups. {joined.not_compared()}"
+        )
     with st.container(horizontal=True):
         free = [name for name in names if name not in within] or names
         attribute = controls.choice(st.selectbox, "Compare by", "compare_by", options=free)
@@ -99,19 +103,22 @@ def _comparison(cohort: Cohort, attributes: Attributes) -> None:
     text.aside(
         "p is the chance of so large a difference if the groups were alike; Holm's adjustment "
         f"allows for making {tests} "
-        f"tests. {joined.attributes[attribute].isna().sum():,} people have no value."
+        f"tests. There is no value for {people_counted(joined.attributes[attribute].isna().sum())}."
     )
-    for line in filter(None, [*joined.unmatched(), dropped_note(attributes.table)]):
+    for line in filter(None, [*joined.unmatched(), joined.not_compared(), dropped_note(attributes.table)]):
         text.caution(line)
 
 
 def _uploader(cohort: Cohort, *, replacing: bool) -> None:
-    def take(paths: tuple[Path, ...], _: object) -> None:
-        table = read_table(paths[0])
-        join_attributes(cohort.people, table)  # a table that does not fit replaces nothing
+    people = cohort.people
+
+    def use(held: Held) -> None:
+        table = attributes_in(held.path, held.params, held.guesses, people["person"])
+        join_attributes(people, table)  # a table that does not fit replaces nothing
         state.edit(lambda document: document.put(Attributes(table)))
+        held.table = table
 
     label = "Use another attribute table" if replacing else "Add a table of people's attributes"
-    uploads.uploader(
-        label, "attributes", take, help="One row a person: their id, and columns such as age or gender."
-    )
+    help = "One row a person: their id, and columns such as age or gender."
+    held_files.uploader(label, "attributes", use, help=help)
+    held_files.show("attributes", held_files.PERSON)

@@ -13,6 +13,7 @@ from mobilens.core.workshop.project import Project
 from mobilens.core.workshop.storage.autosave import Autosave, make_private
 from mobilens.core.workshop.storage.library import Entry, Source
 
+from .held import Held
 from .jobs import Job, Jobs
 
 UPLOADS = "uploads"
@@ -64,6 +65,7 @@ class Workspace:
     source: Source | None = None
     jobs: Jobs = field(default_factory=Jobs)
     downloads: Downloads = field(default_factory=Downloads)
+    held: list[Held] = field(default_factory=list)
     earlier: Entry | None = None
     """Another project, with work on the very same data."""
     forgotten: bool = False
@@ -108,6 +110,8 @@ class Workspace:
         """Free its memory, even while a tab still refers to it."""
         self.jobs.cancel()
         self.downloads.clear()
+        while self.held:
+            self.held.pop().folder.remove()
         self.autosave.close()
         self.project.results.clear()
         self.layers = () if self.forgotten else self.project.document.layers

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial, reduce
-from pathlib import Path
 
 import streamlit as st
 
 from mobilens.core.data.layers import ContextLayer
-from mobilens.core.errors import MobilensError
-from mobilens.core.ingest import dropped_note, read_layer
+from mobilens.core.ingest import dropped_note
+from mobilens.core.ingest.extras import layer_in
 from mobilens.core.workshop.document import Document
 
 from ..session import state
+from ..session.held import Held
 from ..session.tab import Notice
-from . import controls, street_map, text, uploads
+from . import controls, held_files, street_map, text
+
+ON_PAGES = ("layers.zones", "layers.networks")
+"""These uploaders go once they have a layer, so the sidebar takes over their files."""
 
 
 def map_options() -> None:
@@ -52,17 +55,20 @@ def uploader(
 ) -> None:
     """Adds each uploaded file as a layer, in place of any of the same name, and hands it to `then`."""
 
-    def take(paths: tuple[Path, ...], _: object) -> None:
-        notes = []
-        for path in paths:
-            try:
-                add(layer := ContextLayer(path.stem.replace("_", " "), read_layer(path)))
-                then(layer)
-                notes.append(dropped_note(layer.features))
-            except MobilensError as error:
-                notes.append(str(error))
-        if any(notes):
-            state.tab().notice = Notice(" ".join(notes), warning=True)
+    def use(held: Held) -> None:
+        features = layer_in(held.path, held.params, held.guesses, areas=place in ("area", "zones"))
+        name = held.path.stem + f", {held.guesses.layer}" * (len(held.guesses.layers) > 1)
+        layer = ContextLayer(name.replace("_", " "), features)
+        then(layer)  # a layer that does not serve is not added
+        for old in state.document().layers:
+            if old.features is held.table and old.id != layer.id:
+                state.edit(partial(Document.remove, kind=ContextLayer, id=old.id))
+        add(layer)
+        held.table = features
+        if note := dropped_note(features):
+            earlier = state.tab().notice
+            state.tab().notice = Notice(f"{earlier.text} {note}" if earlier else note, warning=True)
 
     help = "GeoJSON, GeoPackage, a zipped shapefile, KML, or a table with latitude and longitude."
-    uploads.uploader(label, f"layers.{place}", take, accept_multiple_files=True, help=help)
+    held_files.uploader(label, f"layers.{place}", use, accept_multiple_files=True, help=help)
+    held_files.show(f"layers.{place}", held_files.POSITION, ON_PAGES if place == "sidebar" else ())
