@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import shapely
 
 from ..compute.temporary import TemporaryFolder
@@ -21,7 +22,7 @@ from .infer.recognise import POSITION, by_name, settle_position
 from .limits import NeedsSetting, NotData, parsing
 from .params import ReadOptions, ReadParams
 from .parse.positions import check_degrees, faults, positions, shapes_in, to_degrees, wrapped
-from .parse.values import flat, identifiers, is_blank, is_numeric, matches, numbers, text
+from .parse.values import flat, identifiers, is_blank, is_numeric, matches, numbers
 from .readers import open_table
 from .readers.sources import Input, Source, open_sources
 from .readers.table import Tally
@@ -103,7 +104,7 @@ def _attribute(column: pa.Array, name: str, notes: list[str], *, labels: bool = 
         return (column.cast(pa.float64()) if pa.types.is_decimal(column.type) else column).to_pandas()
     if pa.types.is_nested(column.type) or pa.types.is_binary(column.type):
         return column.to_pandas().map(str, na_action="ignore").astype("str")
-    cells = text(column)
+    cells = pc.replace_substring_regex(identifiers(column), r"\pZ+", " ")  # or one group would be two
     groups = not matches(cells, r"^[^\pL]*\d,(\d{1,2}|\d{4,})$|^-?0,").any()
     values, blank = numbers(cells, comma_groups=groups, dot_groups=not groups), is_blank(cells)
     read = np.isfinite(values)
@@ -176,6 +177,7 @@ def attributes_in(
             "person (not the id)" if name == "person" else name: _attribute(rows[name], name, notes)
             for name in source.columns
             if name not in (ids, "geometry")
+            and not (name.startswith("unnamed ") and is_blank(rows[name]).all())
         }
         table = pd.DataFrame({"person": identifiers(rows[ids]).to_pandas().astype("str"), **others})
     if (table["person"] == "").all():

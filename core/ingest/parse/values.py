@@ -43,7 +43,7 @@ def text(column: pa.Array) -> pa.Array:
 
 def _narrowed(cells: pa.Array) -> pa.Array:
     """Numbers and times that were typed in full width, as on East Asian keyboards."""
-    if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+    if np.frombuffer(cells.buffers()[2] or b"", np.uint8).max(initial=0) < 0xEF:  # their first byte
         return cells
     wide = matches(cells, "[０-９]") & ~matches(cells, r"[^\PLTZＴＺ]")
     narrow = pc.utf8_normalize(cells.filter(wide), "NFKC")

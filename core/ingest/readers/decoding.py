@@ -26,6 +26,8 @@ def encoding_of(content: bytes, file: File, given: str = "") -> str:
         except LookupError:
             raise encoding_question(file) from None
         return codecs.lookup(given).name
+    if content.isascii():
+        return "utf-8"
     match = charset_normalizer.from_bytes(
         content, cp_isolation=DETECTED, threshold=1, preemptive_behaviour=False
     ).best()
@@ -39,7 +41,7 @@ def utf8_blocks(file: File, given: str, first_size: int, size: int) -> Iterator[
 
     Bytes that a `given` encoding lacks are kept as escapes, so that any answer opens the file.
     """
-    decoder, wanted, encoding = None, first_size, ""
+    decoder, wanted, encoding = None, first_size, "utf-8"
     with file.open() as stream:
         while block := stream.read(wanted) + stream.readline(ROW_BYTES):
             if not decoder and (given or not block.isascii()):
@@ -47,8 +49,10 @@ def utf8_blocks(file: File, given: str, first_size: int, size: int) -> Iterator[
                 encoding = encoding_of(block[:lines] if len(block) > wanted else block, file, given)
                 decoder = codecs.getincrementaldecoder(encoding)("backslashreplace" if given else "strict")
             try:
-                block = decoder.decode(block).encode() if decoder else block
+                text = decoder.decode(block, len(block) < wanted) if decoder else ""
             except UnicodeError as error:
                 raise encoding_question(file) from error
+            if given or encoding != "utf-8":
+                block = text.encode()
             yield block.removeprefix(codecs.BOM_UTF8)
             wanted = size

@@ -14,10 +14,10 @@ import pyarrow.csv
 from ..limits import ROW_BYTES, NotData, check_limit
 from ..params import ReadParams
 from ..parse.values import numbers
-from .decoding import utf8_blocks
+from .decoding import encoding_question, utf8_blocks
 from .files import File
 from .header import SEARCHED_ROWS, VALUE, find_header, usual
-from .splitting import LINE, Splitter, splitter
+from .splitting import LINE, Settled, Splitter, splitter
 from .table import Table, Tally, text_table
 
 HEAD_BYTES = 1 << 20
@@ -47,26 +47,27 @@ class Dialect:
         what = pa.csv.ConvertOptions(
             include_columns=columns, column_types=dict.fromkeys(columns, pa.string()), check_utf8=False
         )
-        for block in filter(None, self._blocks(tally)):
+        for block in (each for each in self._blocks(tally) if each.rows):
             how = pa.csv.ParseOptions(
                 delimiter=self.split.separator,
-                newlines_in_values=b'"' in block,
+                newlines_in_values=block.may_span_lines,
                 invalid_row_handler=set_aside,
             )
-            yield pa.csv.read_csv(pa.BufferReader(block), where, how, what)
+            yield pa.csv.read_csv(pa.BufferReader(block.rows), where, how, what)
             if irregular:
                 yield self._mended(irregular, tally).select(columns)
                 irregular.clear()
 
-    def _blocks(self, tally: Tally) -> Iterator[bytes]:
+    def _blocks(self, tally: Tally) -> Iterator[Settled]:
         """Runs of whole rows. Arrow's own streaming reader uses one core, and reads on after it is closed."""
         blocks, rest = _line_blocks(self.file, self.encoding, HEAD_BYTES), b""
         head = next(blocks, b"")
         skipped = sum(len(line[0]) for line in islice(LINE.finditer(head), self.skipped_lines))
         for block in chain([head[skipped:]], blocks):
-            rows, rest = self.split.settled(rest + _tidied(block, self.split.separator), tally, final=False)
-            yield rows
-        yield self.split.settled(rest, tally, final=True)[0]
+            settled = self.split.settled(rest + _tidied(block, self.split.separator), tally, final=False)
+            yield settled
+            rest = settled.rest
+        yield self.split.settled(rest, tally, final=True)
 
     def _mended(self, texts: list[str], tally: Tally) -> pa.Table:
         """Rows that only lack or add empty cells at the end."""
@@ -118,9 +119,15 @@ def read_text(file: File, params: ReadParams) -> Table:
     head = b"".join(_head(file, params.encoding, HEAD_BYTES, 2))
     if not head.strip():
         raise NotData(f"{file.name} is empty.")
+    if head.count(b"\0", 0, 1000) > min(len(head), 1000) / 10:  # as in UTF-16 without its mark
+        raise (
+            encoding_question(file)
+            if file.suffix in (".csv", ".tsv")
+            else NotData(f"{file.name} is not text.")
+        )
     tried = {each: _first_rows(head, each) for each in SEPARATORS if each.encode() in head}
     fits = {each: fit + SEPARATORS[each] for each in tried if (fit := _fit(tried[each][0]))}
-    if not fits or b"\0" in head[:100]:
+    if not fits:
         raise NotData(f"{file.name} is not a table: it has no columns between commas, semicolons or tabs.")
     separator = max(fits, key=lambda each: fits[each])
     rows, ends = tried[separator]

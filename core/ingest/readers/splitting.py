@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,6 +16,14 @@ LINE = re.compile(rb"([^\r\n]*)(?:\r\n?|\n)")
 _QUOTED = r'"[^"]*(?:""[^"]*)*'
 _UNCLOSED = re.compile(rf"{_QUOTED}\Z".encode())
 _INSIDE = re.compile(f'({_QUOTED})"')
+
+
+class Settled(NamedTuple):
+    rows: bytes
+    """Without comments or stray quotes."""
+    may_span_lines: bool
+    rest: bytes
+    """The start of a row that the next block may end."""
 
 
 class Splitter:
@@ -31,7 +40,9 @@ class Splitter:
         on_one_line = rf'"[^"\r\n]*(?:""[^"\r\n]*)*"{bare}'
         too_short_for_a_row = rf'"{words}(?:{mark}{words}){{0,{min(max(width - 2, 0), 20)}}}"'
         sound = f"(?:{on_one_line}|{too_short_for_a_row}|{bare})"
-        self._sound_start = rf"\A(?:(?:{sound}{mark})*{sound}[\r\n])*"
+        self._flat_start, self._sound_start = (
+            rf"\A(?:(?:{cell}{mark})*{cell}[\r\n])*" for cell in (f"(?:{on_one_line}|{bare})", sound)
+        )
         self._sound_rows = re.compile(rf"(?:(?!#)(?>(?:{sound}{mark})*){sound}[\r\n]){{0,1000}}".encode())
         self._sound, self._long, self._stray = (
             re.compile(rf"{cell}(?:({mark})|\r\n?|\n)".encode())
@@ -39,11 +50,12 @@ class Splitter:
         )
         self._in_line = re.compile(f"({on_one_line}|[^{mark}]*){mark}")
 
-    def settled(self, block: bytes, tally: Tally, *, final: bool) -> tuple[bytes, bytes]:
-        """Whole rows without comments or stray quotes, and the start of a row that the next block may end."""
+    def settled(self, block: bytes, tally: Tally, *, final: bool) -> Settled:
         comments = b"#" in block and (block[:1] == b"#" or b"\n#" in block or b"\r#" in block)
-        at = 0 if comments else self._sound_length(block)
-        kept, hidden = [block[:at]], []
+        flat = 0 if comments else _reach(self._flat_start, block, 0)
+        at = flat if comments else _reach(self._sound_start, block, flat)
+        kept, hidden = list[bytes](), []
+        sound_end = at
         while at < len(block):
             if sound := _matched(self._sound_rows, block, at)[0]:
                 kept.append(sound)
@@ -57,14 +69,8 @@ class Splitter:
             else:
                 break
         tally.drop("commented out with #", len(hidden), (f"{len(line)} characters" for line in hidden))
-        return b"".join(kept), block[at:]
-
-    def _sound_length(self, block: bytes) -> int:
-        """Arrow's patterns are several times faster than Python's, and most blocks are sound to the end."""
-        if b'"' not in block:
-            return len(block)
-        rest = pc.replace_substring_regex(pa.array([block], pa.binary()), self._sound_start, "")
-        return len(block) - pc.binary_length(rest)[0].as_py()
+        rows = b"".join([memoryview(block)[:sound_end], *kept]) if sound_end < len(block) else block
+        return Settled(rows, flat < at and b'"' in block, block[at:])
 
     def is_comment(self, line: str) -> bool:
         """An id or a name can start with # too."""
@@ -128,6 +134,15 @@ class Splitter:
 
 
 splitter = lru_cache(64)(Splitter)
+
+
+def _reach(pattern: str, block: bytes, start: int) -> int:
+    """Where a match from `start` ends. Arrow's patterns are several times faster than Python's."""
+    if block.find(b'"', start) < 0:
+        return len(block)
+    buffers = [None, pa.array([start, len(block)], pa.int32()).buffers()[1], pa.py_buffer(block)]
+    rest = pc.replace_substring_regex(pa.Array.from_buffers(pa.binary(), 1, buffers), pattern, "")
+    return len(block) - pc.binary_length(rest)[0].as_py()
 
 
 def _matched(pattern: re.Pattern[bytes], block: bytes, at: int) -> re.Match[bytes]:

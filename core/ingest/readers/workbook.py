@@ -32,12 +32,13 @@ def read_workbook(file: File, params: ReadParams) -> Table:
         wanted = [params.layer] if params.layer in book.sheet_names else book.sheet_names
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted}
     tops = {name: list(islice(_rows(sheet), SEARCHED_ROWS)) for name, sheet in sheets.items()}
-    filled = [name for name in wanted if tops[name]]
+    headers = {name: find_header(rows) for name, rows in tops.items() if rows}
+    filled = [name for name, (first, _) in headers.items() if first < len(tops[name])]
     if not filled:
         sheet = f"The sheet {wanted[0]} of " if len(wanted) < len(book.sheet_names) else ""
-        raise limits.NotData(f"{sheet}{file.name} is empty.")
+        raise limits.NotData(f"{sheet}{file.name} {'has a header but no rows' if headers else 'is empty'}.")
     name = chosen_layer(file, [name for name in filled if _has_header(tops[name])] or filled, params)
-    first, names = find_header(tops[name])
+    first, names = headers[name]
     rows = text_table(names, list(islice(_rows(sheets[name]), first, None)))
     return held(file, "Excel", rows, layers=tuple(book.sheet_names))
 
