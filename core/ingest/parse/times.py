@@ -63,7 +63,7 @@ _OFFSETS = {
     "+12": "nzst",
     "+13": "nzdt",
 }
-_NAMED_ZONE = r"^(?P<wall>.*?[\dMm])(?: +| *[\[(])(?P<zone>[A-Za-z]+/[-+\w/]+|UTC)[\])]?$"
+_NAMED_ZONE = r"^(?P<wall>[^:]{1,40}:[-+\d:., APMapm]{2,30}?) *[ \[(](?P<zone>[A-Za-z]+/[-+\w/]+|UTC)[\])]?$"
 
 
 def parse_times(column: pa.Array, day_first: bool) -> tuple[Ints, Mask]:

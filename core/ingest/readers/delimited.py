@@ -86,9 +86,11 @@ def _line_blocks(file: File, encoding: str, first_size: int) -> Generator[bytes,
     rest = b""
     for block in utf8_blocks(file, encoding, first_size, BLOCK_BYTES):
         block = rest + block
-        end = block.rfind(b"\n") + 1 or block.rfind(b"\r") + 1
-        check_limit(len(block) - end, ROW_BYTES, f"A row of {file.name} has too many bytes")
-        if end:
+        mark = b"\n" if b"\n" in block else b"\r"
+        for at in range(0, len(block), ROW_BYTES):  # a longer line lies across one of these
+            length = (block.find(mark, at) + 1 or len(block)) - block.rfind(mark, 0, at) - 1
+            check_limit(length, ROW_BYTES, f"A row of {file.name} has too many bytes")
+        if end := block.rfind(mark) + 1:
             yield block[:end]
         rest = block[end:]
     if rest:
@@ -116,8 +118,8 @@ def _tidied(block: bytes, separator: str) -> bytes:
 
 
 def read_text(file: File, params: ReadParams) -> Table:
-    head = b"".join(_head(file, params.encoding, HEAD_BYTES, 2))
-    if not head.strip():
+    head = b"".join(lines := _head(file, params.encoding, HEAD_BYTES, 2))
+    if not head.strip() and len(lines) < HEAD_LINES:
         raise NotData(f"{file.name} is empty.")
     if head.count(b"\0", 0, 1000) > min(len(head), 1000) / 10:  # as in UTF-16 without its mark
         raise (
@@ -132,7 +134,7 @@ def read_text(file: File, params: ReadParams) -> Table:
     separator = max(fits, key=lambda each: fits[each])
     rows, ends = tried[separator]
     first, names = find_header(rows)
-    if not any(cell.strip() for row in rows[first:] for cell in row) and len(rows) < SEARCHED_ROWS:
+    if not any(cell.strip() for row in rows[first:] for cell in row) and len(lines) < HEAD_LINES:
         raise NotData(f"{file.name} has a header but no rows.")
     skipped = len(_tidied(head, separator)[: [0, *ends][first]].splitlines())
     split = splitter(separator, usual(map(len, rows[first:])))

@@ -100,10 +100,12 @@ def _comparison(cohort: Cohort, attributes: Attributes) -> None:
         comparisons[comparisons["attribute"] == attribute].drop(columns=["attribute", "polycentric"])
     )
     tests = len(comparisons[["attribute", "stratum"]].drop_duplicates())
+    lacking = joined.attributes[attribute].isna().sum()
     text.aside(
         "p is the chance of so large a difference if the groups were alike; Holm's adjustment "
-        f"allows for making {tests} "
-        f"tests. There is no value for {people_counted(joined.attributes[attribute].isna().sum())}."
+        f"allows for making {tests} tests."
+        + f" There is no value for {people_counted(lacking)}."
+        * bool(lacking)
     )
     for line in filter(None, [*joined.unmatched(), joined.not_compared(), dropped_note(attributes.table)]):
         text.caution(line)

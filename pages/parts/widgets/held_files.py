@@ -50,6 +50,7 @@ def show(place: str, roles: dict[str, str], adopted: tuple[str, ...] = ()) -> No
 
 def _guesses(held: Held, key: str, roles: dict[str, str]) -> None:
     guesses, params = held.guesses, held.params
+    own_shapes = "geometry" in guesses.columns and guesses.format not in ("text", "Excel")
 
     def pick(label: str, options: list[str], value: str, write: Callable[[str], None], **how: Any) -> None:
         controls.bound(
@@ -83,9 +84,7 @@ def _guesses(held: Held, key: str, roles: dict[str, str]) -> None:
                 help="An EPSG code, as in EPSG:32719. Whoever made the file will know it.",
                 width=240,
             )
-        if guesses.columns and (
-            roles is PERSON or guesses.columns[-1:] != ["geometry"] or guesses.format == "text"
-        ):
+        if guesses.columns and (roles is PERSON or not own_shapes):
             for role, label in roles.items():
                 pick(label, guesses.columns, guesses.roles.get(role, ""), partial(set_role, role))
         if held.asked == "encoding" or params.encoding or guesses.format in ("text", "shapefile"):
@@ -94,7 +93,7 @@ def _guesses(held: Held, key: str, roles: dict[str, str]) -> None:
         if guesses.columns and roles is POSITION:
             controls.bound(
                 st.toggle,
-                "Swap latitude and longitude",
+                "Swap lat and lon",
                 key=f"{key}.swap",
                 value=params.swap_lat_lon,
                 write=lambda swap: held.read(swap_lat_lon=swap),
