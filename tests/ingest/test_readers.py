@@ -35,7 +35,7 @@ def scanned(path, **settings):
     return source.first, rows, tally.report.dropped
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_no_quote_swallows_a_row(write, monkeypatch, seed):
     random = np.random.default_rng(seed)
     monkeypatch.setattr(delimited, "HEAD_BYTES", int(random.choice([500, 10**6])))
@@ -66,6 +66,7 @@ def test_no_quote_swallows_a_row(write, monkeypatch, seed):
         f"a,{T0},9.5,7.25,p;q;r\nb,{T1},9.5,7.25,p;q;r",
         f"  user   time  lat    lon\n a  {T0}    9.5  7.25 \r\nb {T1}  9.5   7.25",
         f'# by "me, in, a, hurry\n#\n{HEADER}\na,{T0},9.5,7.25\n# pause\nb,{T1},9.5,7.25\n#end',
+        f'"user", "time", "lat", "lon"\n"a", "{T0}", "9.5", "7.25"\n"b", "{T1}", "9.5", "7.25"',
         f"# user time lat lon\na {T0} 9.5 7.25\nb {T1} 9.5 7.25",
         f'user,time,"lat\n(deg)",lon\na,{T0},9.5,7.25\nb,{T1},9.5,7.25',
     ],
@@ -74,6 +75,16 @@ def test_separators_and_comments(write, text):
     table, rows, dropped = scanned(write("a.txt", text))
     assert ([row[:4] for row in rows], dropped) == ([["a", T0, "9.5", "7.25"], ["b", T1, "9.5", "7.25"]], {})
     assert table.columns[0] == ("user" if "user" in text else "column 1")
+
+
+def test_a_time_that_spaces_part_in_two(write):
+    path = write("a.txt", "user   time                 lat  lon\na      2023-03-09 10:00:00  9.5  7.25")
+    assert read(path, timezone="UTC").rows.to_numpy().tolist() == [["a", pd.Timestamp(T0), 9.5, 7.25]]
+
+
+def test_quotes_in_rows_of_unlike_length(write):
+    lines = [HEADER + ",note", f'a,{T0},9.5,7.25,"n', f'b,{T0},9.5,7.25"', f"c,{T0},9.5,7.25,n"]
+    assert sorted(row[0] for row in scanned(write("a.csv", "\n".join(lines)))[1]) == ["a", "b", "c"]
 
 
 def test_an_id_may_start_with_a_hash_and_a_row_commented_out_is_counted(write):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -107,9 +107,10 @@ def _head(file: File, encoding: str, size: int, lines: int) -> list[bytes]:
 
 
 def _tidied(block: bytes, separator: str) -> bytes:
-    """Between columns that are lined up, a run of spaces is one separator."""
+    """Between columns that are lined up, a run of spaces is one separator. A space hides no quote."""
     if separator != " ":
-        return block
+        padded = f'{separator} "'.encode()
+        return block.replace(padded, padded.replace(b" ", b"")) if padded in block[:4096] else block
     while b"  " in block:
         block = block.replace(b"  ", b" ")
     for end in (b"\n", b"\r"):
@@ -137,9 +138,21 @@ def read_text(file: File, params: ReadParams) -> Table:
     if not any(cell.strip() for row in rows[first:] for cell in row) and len(lines) < HEAD_LINES:
         raise NotData(f"{file.name} has a header but no rows.")
     skipped = len(_tidied(head, separator)[: [0, *ends][first]].splitlines())
-    split = splitter(separator, usual(map(len, rows[first:])))
+    widths = [len(row) for row in rows[first:] if len(row) > 1]
+    split = splitter(separator, usual(widths), min(widths, default=0))
+    if separator == " " and len(names) < split.width:
+        names = _with_dates(names, rows[-1])
     dialect = Dialect(file, names, skipped, split, params.encoding)
     return Table(file=file, format="text", columns=names, scan=dialect.scan)
+
+
+def _with_dates(names: list[str], row: list[str]) -> list[str]:
+    """Spaces part a time into a date and a clock, under one name."""
+    dates = [at for at, pair in enumerate(pairwise(row)) if re.match(r"\d+[-/.]\S+ \d\d?:", " ".join(pair))]
+    names = list(names)
+    for at, name in zip(dates, ("date", "end date"), strict=False):
+        names.insert(at, name if name not in names else f"{name} #{at + 1}")
+    return names
 
 
 def _first_rows(head: bytes, separator: str) -> tuple[list[list[str]], list[int]]:

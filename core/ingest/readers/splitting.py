@@ -29,16 +29,16 @@ class Settled(NamedTuple):
 class Splitter:
     """A quote that opens a cell is stray if it never closes, or if lines like its own lie before it does.
 
-    Blocks are whole lines. `width` is the usual number of cells in a row.
+    Blocks are whole lines. `width` is the usual number of cells in a row, and `least` the fewest.
     """
 
-    def __init__(self, separator: str, width: int = 0) -> None:
+    def __init__(self, separator: str, width: int = 0, least: int = 0) -> None:
         self.separator, self.width = separator, width
         mark = rf"\x{ord(separator):02x}"
         ends = rf"{mark}\r\n"
         bare, words = rf'(?:[^"{ends}][^{ends}]*)?', rf'[^"{mark}]*(?:""[^"{mark}]*)*'
         on_one_line = rf'"[^"\r\n]*(?:""[^"\r\n]*)*"{bare}'
-        too_short_for_a_row = rf'"{words}(?:{mark}{words}){{0,{min(max(width - 2, 0), 20)}}}"'
+        too_short_for_a_row = rf'"{words}(?:{mark}{words}){{0,{max(min(least - 2, width // 2, 20), 0)}}}"'
         sound = f"(?:{on_one_line}|{too_short_for_a_row}|{bare})"
         self._flat_start, self._sound_start = (
             rf"\A(?:(?:{cell}{mark})*{cell}[\r\n])*" for cell in (f"(?:{on_one_line}|{bare})", sound)
