@@ -71,9 +71,14 @@ def unused_columns(layout: Layout) -> list[str]:
 
 def frame_line(layouts: list[Layout]) -> str:
     """The coordinate systems and the time zones that files were read in."""
-    said = {"Coordinates": [each.crs for each in layouts], "Time zone of the file": [each.zone for each in layouts]}
+    said = {
+        "Coordinates": [each.crs for each in layouts],
+        "Time zone of the file": [each.zone for each in layouts],
+    }
     return " ".join(
-        f"{what}: {' and '.join(dict.fromkeys(filter(None, each)))}." for what, each in said.items() if any(each)
+        f"{what}: {' and '.join(dict.fromkeys(filter(None, each)))}."
+        for what, each in said.items()
+        if any(each)
     )
 
 

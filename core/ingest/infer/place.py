@@ -7,6 +7,7 @@ import numpy as np
 
 from ...data.geo import Floats
 from ...data.place_names import city_names, thousands_near
+from ...errors import MobilensError
 from ..limits import NeedsSetting
 from ..params import ReadParams
 from ..parse.positions import coordinate_system, faults, positions, trip_ends
@@ -85,11 +86,7 @@ def frame_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
         answers = {} if outside else {"degrees after all": {"crs": DEGREES}}
         raise NeedsSetting(question, "crs", "EPSG:CODE", answers=answers)
     if params.swap_lat_lon and outside:
-        raise NeedsSetting(
-            f"Swapped, the latitudes of {source.name} are out of range.",
-            "swap_lat_lon",
-            "only if they are the wrong way round",
-        )
+        raise MobilensError(f"Swapped, the latitudes of {source.name} are out of range. Do not swap them.")
     stated = crs or params.swap_lat_lon or source.chosen.keys() >= {"lat", "lon"} or not source.is_tabular
     if not outside and (stated or swapped_outside):
         return Frame(crs, params.swap_lat_lon)
@@ -141,13 +138,8 @@ def _is_swapped(source: Source, roles: Roles, lat: Floats, lon: Floats, outside:
     as_written = "hardly anybody lives there" * (unnamed and other > CLEARLY * people)
     as_written = "the latitudes are out of range" if outside else as_written
     here, there = _whereabouts(lat, lon, people), _whereabouts(lon, lat, other)
-    kept = (
-        {"columns": {source.scope + axis: roles[axis] for axis in ("lat", "lon")}}
-        if "lat" in roles
-        else {"crs": DEGREES}
-    )
     proposals = [
-        Proposal(False, here, kept, 0, as_written),
+        Proposal(False, here, {"crs": DEGREES}, 0, as_written),
         Proposal(
             True,
             there,

@@ -67,7 +67,7 @@ def by_name(source: Source) -> Roles:
         columns = columns or hints * (len(hints) == 1)
         if usable := [each for each in columns if is_filled(source, each)] or columns * (role in FILL_LATER):
             found[role] = usable[0]
-    return found
+    return found | {"geometry": source.first.geometry} if source.first.geometry else found
 
 
 def proposed_roles(source: Source) -> Roles:

@@ -85,7 +85,9 @@ def clock_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
         roles={role: name for role, name in roles.items() if role != "zone"},
         day_first=_day_first(source, roles, params, tally),
         digits=6 if not matches(clocks, r"^\d{0,4}$").all() or largest >= 2400 else 4 if largest > 24 else 2,
-        since_midnight=_since_midnight(pa.concat_arrays([clocks, source.cells(roles["end"])]) if end_is_clock else clocks),
+        since_midnight=_since_midnight(
+            pa.concat_arrays([clocks, source.cells(roles["end"])]) if end_is_clock else clocks
+        ),
         end_is_clock=end_is_clock,
     )
     if bare and "date" not in roles and not is_time(source, roles["time"]):
@@ -95,8 +97,9 @@ def clock_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
         return clock, "stated with each time"
     if params.file_timezone:
         return clock, params.file_timezone
-    for said in re.findall(SHARED_ABBREVIATION, "".join(source.cells(roles["time"])[:1].to_pylist())):
-        raise _which_zone(source, said)
+    cells = source.cells(roles["time"])
+    for cell in cells.filter(matches(cells, SHARED_ABBREVIATION))[:1].to_pylist():
+        raise _which_zone(source, cell.split()[-1])
     if zone := _stated_zone(source, roles["time"]):
         return replace(clock, zone=zone), zone
     if "zone" in roles:

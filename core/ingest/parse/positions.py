@@ -62,10 +62,11 @@ def positions(rows: pa.Table, roles: dict[str, str], crs: str, swap: bool) -> tu
         )
     else:
         y, x = _from_one_column(flat(rows[roles["geometry"]]))
-    return _in_degrees(y, x, crs, swap)
+    return in_degrees(y, x, crs, swap)
 
 
-def _in_degrees(y: Floats, x: Floats, crs: str, swap: bool) -> tuple[Floats, Floats]:
+def in_degrees(y: Floats, x: Floats, crs: str, swap: bool) -> tuple[Floats, Floats]:
+    """Latitude and longitude. 0, 0 stays as it is, to be dropped."""
     if swap:
         x, y = y, x
     if crs:
@@ -89,7 +90,7 @@ def trip_ends(rows: pa.Table, roles: dict[str, str], crs: str, swap: bool) -> di
     ends: dict[str, Any] = {}
     if "geometry" in roles and "end_geometry" not in roles:
         xy, row = shapely.get_coordinates(shapes := shapes_in(rows[roles["geometry"]]), return_index=True)
-        lat, lon = _in_degrees(xy[:, 1], xy[:, 0], crs, swap)
+        lat, lon = in_degrees(xy[:, 1], xy[:, 0], crs, swap)
         counts = np.bincount(row, minlength=len(rows))
         for prefix, vertex in (("", counts.cumsum() - counts), ("end_", counts.cumsum() - 1)):
             for axis, values in (("lat", lat), ("lon", lon)):
@@ -131,23 +132,3 @@ def faults(lat: Floats, lon: Floats) -> dict[str, Mask]:
 def wrapped(lon: Floats) -> Floats:
     """Some sources count longitude from 0 to 360."""
     return np.where(lon > 180, lon - 360, lon)
-
-
-def check_degrees(lat: Floats, lon: Floats, name: str, plane_names: bool) -> None:
-    """Refuse positions that are, as a whole, swapped or not degrees. Stray rows are dropped later."""
-    given = ~(np.isnan(lat) | np.isnan(lon) | ((lat == 0) & (lon == 0)))
-    lat, lon = lat[given], lon[given]
-    outside = (np.abs(lat) > 90) | (lon < -180) | (lon > (180 if plane_names else 360))
-    if outside.sum() <= len(lat) * (0.05 if plane_names else 0.4):
-        return
-    example = f"{lat[outside][0]:.10g}, {lon[outside][0]:.10g}"
-    if np.mean((np.abs(lon) <= 90) & (np.abs(lat) <= 180)) > 0.95:
-        raise NeedsSetting(
-            f"Latitude and longitude look swapped in {name}, as in {example}.", "swap_lat_lon", ""
-        )
-    raise NeedsSetting(
-        f"The positions in {name}, such as {example}, are not degrees."
-        " Which coordinate system (CRS) are they in?",
-        "crs",
-        "EPSG:CODE",
-    )
