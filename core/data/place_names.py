@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .geo import EARTH_KM, Floats, Ints, mean_position, to_plane, unit_vectors, unwrap
+from .geo import EARTH_KM, Floats, Ints, distance_km, mean_position, to_plane, unit_vectors, unwrap
 from .layers import ContextLayer
 
 TOWNS_CREDIT = "Place names: GeoNames, CC BY 4.0"
@@ -47,8 +47,9 @@ def _nearest(lat: Floats, lon: Floats, count: int, least_thousands: int = 0) -> 
 def thousands_near(lat: Floats, lon: Floats) -> Floats:
     """The people of the towns within a city's reach of each of a few positions."""
     towns = gazetteer(TOWN_THOUSANDS)
-    closeness = unit_vectors(lat, lon) @ unit_vectors(towns["lat"], towns["lon"]).T
-    return (closeness > np.cos(CITY_KM / EARTH_KM)) @ towns["thousands"].to_numpy(float)
+    towns = towns[np.isin(np.rint(towns["lat"]), np.rint(lat)[:, None] + [-1, 0, 1])]
+    km = distance_km(lat[:, None], lon[:, None], towns["lat"].to_numpy(), towns["lon"].to_numpy())
+    return np.where(km < CITY_KM, towns["thousands"], 0).sum(axis=1)
 
 
 def _side(east: Floats, north: Floats) -> Any:

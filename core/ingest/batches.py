@@ -23,6 +23,7 @@ from .params import AUTO, ReadParams
 from .parse.convert import Batch, convert, wanted_columns
 from .parse.timezones import zone_at
 from .parse.towers import merge_sites
+from .parse.values import is_among
 from .readers.sources import Input
 from .readers.table import Tally
 
@@ -101,7 +102,7 @@ class BatchReader:
         spots, kind, sites = pd.concat(self._spots), self.plans[0].kind, None
         if self.antennas is not None:
             # A nation's tower table must give what the city's would. If none is used, the error needs all.
-            used = self.antennas[self.antennas["key"].isin(self._used_keys.to_pandas())]
+            used = self.antennas[is_among(self.antennas["key"], self._used_keys)]
             self.tally.report = replace(self.tally.report, towers_used=len(used))
             if kind == "events":
                 sites = merge_sites(used if len(used) else self.antennas)

@@ -89,7 +89,7 @@ class Ids:
         return [name for name in spare_ids(self.source, self.roles) if name not in ends]
 
     def counts_up(self, column: str) -> bool:
-        steps = np.diff(numbers(self.source.cells(column))[self.sample.rows])
+        steps = np.diff(numbers(self.source.first_values(column)))
         return bool((steps == 1).sum() > 0.7 * len(steps))
 
     def may_be_id(self, column: str) -> bool:

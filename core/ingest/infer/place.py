@@ -101,7 +101,7 @@ def _stored_crs(source: Source, roles: Roles) -> str:
             if source.first.crs and _outside(*positions(source.sample, roles, "", False), False)
             else ""
         )
-    first = "".join(source.cells(roles["geometry"])[:1].to_pylist())
+    first = "".join(source.cells(roles["geometry"], 1).to_pylist())
     return source.first.crs or "".join(f"EPSG:{code}" for code in re.findall(r"^SRID=(\d+);", first))
 
 

@@ -12,7 +12,6 @@ from ..parse.clock import LENGTH, Clock
 from ..parse.positions import faults, positions, trip_ends
 from ..parse.times import NO_TIME
 from ..parse.towers import Key
-from ..parse.values import matches
 from ..readers.sources import Source
 from ..readers.table import Tally
 from .ids import People
@@ -79,7 +78,7 @@ def make_plan(source: Source, roles: Roles, params: ReadParams, has_towers: bool
     used = {role: name for role, name in roles.items() if role in USED[kind]}
     clock, zone = clock_of(source, used, params, tally) if kind != "places" else (Clock(roles={}), "")
     unit = duration_unit(source, used["duration"], params) if "duration" in used else 1
-    decimal_comma = "lat" in roles and bool(matches(source.cells(roles["lat"]), r",\d+$").any())
+    decimal_comma = "lat" in roles and source.share(roles["lat"], r",\d+$") > 0
     plan = Plan(
         source=source,
         kind=kind,
@@ -174,7 +173,7 @@ def layout_of(source: Source, roles: Roles, format: str = "", crs: str = "", zon
         name: [
             " ".join(row)[:80]
             for row in zip(
-                *(source.cells(part)[:FIRST_ROWS].to_pylist() for part in source.parts(name)), strict=True
+                *(source.cells(part, FIRST_ROWS).to_pylist() for part in source.parts(name)), strict=True
             )
         ]
         for name in roles.values()

@@ -8,7 +8,7 @@ import numpy as np
 from ..limits import NeedsSetting
 from ..parse.positions import ONE_COLUMN
 from ..parse.times import CLOCK, NO_TIME, parse_times
-from ..parse.values import is_blank, numbers
+from ..parse.values import numbers
 from ..readers.header import UNNAMED
 from ..readers.sources import Source
 from .names import FAR_END, NAMES, at_ends, hinted, is_id_like, named, plain, words
@@ -56,7 +56,7 @@ def missing(source: Source, what: str, role: str) -> NeedsSetting:
 
 
 def is_filled(source: Source, column: str) -> bool:
-    return not is_blank(source.cells(column)).all()
+    return bool(len(source.first_values(column)))
 
 
 def by_name(source: Source) -> Roles:
@@ -135,8 +135,7 @@ def is_clock(source: Source, column: str) -> bool:
 
 
 def is_time(source: Source, column: str) -> bool:
-    cells = source.cells(column)
-    cells = cells.filter(~is_blank(cells))[:200]
+    cells = source.first_values(column)
     return any(2 * (parse_times(cells, order)[0] != NO_TIME).sum() > len(cells) for order in (True, False))
 
 
@@ -160,7 +159,7 @@ def _by_values(source: Source) -> Roles:
         return {role: source.columns[number] for role, number in OPENCELLID.items()}
     found: Roles = {}
     for name in source.columns:
-        size = np.abs(np.nan_to_num(numbers(source.cells(name)[:200])))
+        size = np.abs(np.nan_to_num(numbers(source.first_values(name))))
         if source.share(name, r"^\d\d?:\d\d") > 0.8:
             found |= {"date": found["time"], "time": name} if "time" in found else {"time": name}
         elif is_time(source, name) and (

@@ -14,7 +14,7 @@ from ...errors import MobilensError
 from ..params import ReadParams
 from ..parse.positions import faults, positions, wrapped
 from ..parse.towers import Key, without_conflicts
-from ..parse.values import flat, is_true, text
+from ..parse.values import flat, is_among, is_true, text
 from ..readers.sources import FILE, Source
 from ..readers.table import Tally
 from .choice import Proposal, Question, choose
@@ -59,7 +59,7 @@ class TowerTable:
     def listed(self, key: Key, wanted: pa.Array) -> pd.DataFrame:
         """The rows of just some ids."""
         ids = flat(key.ids(self.rows))
-        rows = pc.is_in(ids, wanted).to_numpy(zero_copy_only=False)
+        rows = is_among(ids, wanted)
         return self.spots[rows].assign(key=ids.filter(rows).to_pandas().array)
 
 
@@ -163,9 +163,7 @@ class _Search:
                 if key.far_columns
                 else sample.stride_km(sample.groups(source, *people))
             )
-        listed_share, placed_share = (
-            ids.to_pandas().isin(each).mean() for each in (listed["key"], spots.index)
-        )
+        listed_share, placed_share = (is_among(ids, each).mean() for each in (listed["key"], spots.index))
         return Fit(listed_share, placed_share, km, pd.Series(sample.lat + 1j * sample.lon, sample.rows))
 
     def joins(self) -> Iterator[tuple[Join, int]]:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...data.geo import Floats
 from ...errors import MobilensError
 from ..limits import NeedsSetting
 from ..params import AUTO, SECONDS_IN, ReadParams
@@ -79,7 +80,7 @@ def clock_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
     roles = {role: roles[role] for role in TIMES if role in roles}
     bare = source.share(roles["time"], r"^\d\d?:\d\d[\d:.,]*( ?[AaPp][Mm])?$|^\d{1,6}$") > 0.5
     clocks = source.cells(roles["time"]) if "date" in roles or bare else pa.array([""])
-    largest = np.nan_to_num(numbers(clocks)).max(initial=0)
+    largest = _counts(clocks).max(initial=0)
     end_is_clock = "end" in roles and is_clock(source, roles["end"])
     clock = Clock(
         roles={role: name for role, name in roles.items() if role != "zone"},
@@ -97,7 +98,7 @@ def clock_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
         return clock, "stated with each time"
     if params.file_timezone:
         return clock, params.file_timezone
-    cells = source.cells(roles["time"])
+    cells = source.first_values(roles["time"])
     for cell in cells.filter(matches(cells, SHARED_ABBREVIATION))[:1].to_pylist():
         raise _which_zone(source, cell.split()[-1])
     if zone := _stated_zone(source, roles["time"]):
@@ -112,11 +113,15 @@ def clock_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
     return clock, ""
 
 
+def _counts(clocks: pa.Array) -> Floats:
+    return numbers(clocks.filter(pc.utf8_is_digit(clocks)))
+
+
 def _since_midnight(clocks: pa.Array) -> int:
     """Surveys count minutes or seconds, and write 25:30. As 0830 is a time, no number would end in 75."""
-    counts = numbers(clocks)
+    counts = _counts(clocks)
     if (counts % 100 >= 60).sum() > 0.15 * len(counts):
-        return 60 if np.nanmax(counts) < 2 * 1440 else 1
+        return 60 if counts.max() < 2 * 1440 else 1
     return int(matches(clocks, r"^(2[4-9]|3\d):\d\d(:\d\d)?$").any())
 
 
@@ -168,7 +173,7 @@ def _which_zone(source: Source, said: str) -> NeedsSetting:
 def _day_first(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> bool:
     """How to read 03/04/2024: as the first date that can only be read one way, however far down it is."""
     columns = {roles[role] for role in ("date", "time", "end_date", "end") if role in roles}
-    dated = [name for name in sorted(columns) if matches(source.cells(name), DAY_AND_MONTH).any()]
+    dated = [name for name in sorted(columns) if source.share(name, DAY_AND_MONTH)]
     if params.date_order != AUTO or not dated:
         return params.date_order == "day-first"
     example, dotted = "", True

@@ -114,10 +114,10 @@ def _from_one_column(column: pa.Array) -> tuple[Floats, Floats]:
         lat, lon = pc.extract_regex(text(column), _PAIR).flatten()
         return numbers(lat), numbers(lon)
     shapes = shapes_in(column)
-    spots = np.where(
-        shapely.is_empty(shapes) | (shapely.get_dimensions(shapes) == 1), None, shapely.centroid(shapes)
-    )
-    return shapely.get_y(spots), shapely.get_x(spots)
+    if (shapely.get_type_id(shapes) > 0).any():  # other than points
+        shapes = np.where(shapely.get_dimensions(shapes) == 1, None, shapely.centroid(shapes))
+    lon, lat, _, _ = shapely.bounds(shapes).T
+    return lat, lon
 
 
 def faults(lat: Floats, lon: Floats) -> dict[str, Mask]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -120,3 +121,9 @@ def is_false(column: pa.Array) -> Mask:
 
 def is_true(column: pa.Array) -> Mask:
     return matches(text(column), r"(?i)^(true|t|yes|y|1|1\.0|x|s[ií]|verdadero|wahr|vrai|indoors?)$")
+
+
+def is_among(texts: Any, others: Any) -> Mask:
+    """For text in Arrow or pandas, whose own `isin` is many times slower."""
+    values, known = (flat(pa.array(each)).cast(pa.string()) for each in (texts, others))
+    return pc.is_in(values, known).to_numpy(zero_copy_only=False)

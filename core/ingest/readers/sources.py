@@ -29,7 +29,7 @@ Input: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 FILE, ROW = "\0file", "\0row"
 """Columns that any source can give: the number of a row's table, and its own."""
-SAMPLE_ROWS, SAMPLED_FILES = 20_000, 12
+SAMPLE_ROWS, SAMPLED_FILES, FIRST_VALUES = 20_000, 12, 300
 BATCH_ROWS = 1_500_000
 TABULAR = ("text", "Excel", "Parquet", "data frame", "GeoJSON", "GeoPackage", "shapefile")
 
@@ -116,18 +116,25 @@ class Source:
                         rows += len(piece)
                         yield piece.select(columns)
 
-    def cells(self, column: str) -> pa.Array:
-        """A column of the sample as text; empty cells where it cannot be text."""
-        if column not in self._texts:
+    def cells(self, column: str, rows: int | None = None) -> pa.Array:
+        """A column of the sample, or of its first rows, as text; empty cells where it cannot be text."""
+        if (column, rows) not in self._texts:
+            values = self.sample[column][:rows]
             try:
-                self._texts[column] = text(self.sample[column])
+                self._texts[column, rows] = text(values)
             except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-                self._texts[column] = pa.repeat("", len(self.sample))
-        return self._texts[column]
+                self._texts[column, rows] = pa.repeat("", len(values))
+        return self._texts[column, rows]
 
     @cached_property
-    def _texts(self) -> dict[str, pa.Array]:
+    def _texts(self) -> dict[tuple[str, int | None], pa.Array]:
         return {}
+
+    def first_values(self, column: str) -> pa.Array:
+        """Its first cells that are not blank, which are enough to tell what it holds."""
+        cells = self.cells(column, FIRST_VALUES)
+        cells = self.cells(column) if is_blank(cells).all() else cells
+        return cells.filter(~is_blank(cells))[:FIRST_VALUES]
 
     def distinct(self, *columns: str) -> int:
         """How many values the columns take together in the sample."""
@@ -138,9 +145,8 @@ class Source:
         )
 
     def share(self, column: str, pattern: str) -> float:
-        """Of the first cells that are not blank, the share that match."""
-        cells = self.cells(column)
-        cells = cells.filter(~is_blank(cells))[:500]
+        """Of its first values, the share that match."""
+        cells = self.first_values(column)
         return float(matches(cells, pattern).mean()) if len(cells) else 0.0
 
 
