@@ -1,13 +1,15 @@
 """Tables for spreadsheets, in which text stays text."""
 
-import errno
-import os
+from codecs import BOM_UTF8
 from pathlib import Path
 
-import duckdb
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from ..errors import NO_ROOM
+from ..compute.parallel import on_threads, unwatched
+
+BATCH_ROWS = 100_000
 
 # An apostrophe is escaped too, or `'=a` and `=a` would come out as one id.
 FORMULA_START = r"^('*[=+\-@\t\r])"
@@ -36,12 +38,39 @@ def without_zones(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    """Write UTF-8 CSV with ISO 8601 times in UTC."""
-    with duckdb.connect() as database:
-        relation = database.from_df(without_zones(for_spreadsheets(table)))
-        try:
-            relation.write_csv(str(path.resolve()), timestamp_format="%Y-%m-%dT%H:%M:%SZ")
-        except duckdb.IOException as error:  # which tells the system's error only in words
-            code = next((code for code in NO_ROOM if os.strerror(code) in str(error)), errno.EIO)
-            raise OSError(code, str(error), str(path)) from error
+def _quoted(text: pa.Array) -> pa.Array:
+    """Only where CSV needs it."""
+    needed = pc.match_substring_regex(text, r'[",\r\n]')
+    if not pc.any(needed).as_py():
+        return text
+    return pc.if_else(
+        needed, pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', ""), text
+    )
+
+
+def _cells(values: pa.Array) -> pa.Array:
+    """Arrow's own writer would quote all text, leave the T out of times, and turn 1.0 into a whole number."""
+    if pa.types.is_timestamp(values.type):
+        text = pc.floor_temporal(values, unit="second").cast(pa.timestamp("s")).cast(pa.string())
+        return pc.binary_join_element_wise(pc.binary_replace_slice(text, 10, 11, "T"), "Z", "")
+    text = values.cast(pa.string())
+    if pa.types.is_floating(values.type):
+        whole = pc.ascii_is_decimal(pc.ascii_ltrim(text, "-"))
+        return pc.binary_join_element_wise(text, pc.if_else(whole, ".0", ""), "")
+    return text if pa.types.is_integer(values.type) else _quoted(text)
+
+
+def _lines(columns: list[pa.Array]) -> pa.Buffer:
+    rows = pc.binary_join_element_wise(*map(_cells, columns), ",", null_handling="replace")
+    lines = pc.binary_join_element_wise(rows, "\n", "")
+    return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer()
+
+
+def write_csv(table: pd.DataFrame, path: Path, *, for_excel: bool = False) -> None:
+    """Write UTF-8 CSV with ISO 8601 times in UTC. Excel on Windows shows accents only after a BOM."""
+    safe = pa.Table.from_pandas(without_zones(for_spreadsheets(table)), preserve_index=False)
+    batches = [batch.columns for batch in safe.to_batches(BATCH_ROWS) if len(batch)]
+    with path.open("wb") as file:
+        file.write(BOM_UTF8 * for_excel)
+        file.write(_lines([pa.array([name]) for name in safe.column_names]))
+        file.writelines(on_threads(lambda columns, _: _lines(columns), batches, unwatched))
