@@ -27,7 +27,7 @@ from mobilens.pages.parts.widgets.figures import show
 FITTING = "Fitting (the first time on a computer also compiles the method)"
 
 navigation.enter(__file__)
-dataset = need_data("gps", "See one person's activity centres, from GPS traces, visits or a tower log")
+dataset = need_data("gps", "See one person's activity centres, from GPS traces, visits, trips or a tower log")
 document = state.document()
 settings = state.tab().settings_in_view = document.centres
 
@@ -63,7 +63,8 @@ notes = [
     f"Too little data to trust k*: {near.shortfall}." if near.shortfall else "",
     f"{counted(len(space.cloud), 'place')}, weighed "
     f"{'as in the file' if dataset.kind == 'places' else f'by {person.measure}'}.",
-    f"{person.inferred:.0%} of all their hours are inferred from silences."
+    f"{person.inferred:.0%} of all their hours are inferred "
+    f"{'where trips do not join up' if dataset.kind == 'trips' else 'from silences'}."
     if person.inferred >= 0.005
     else "",
     f"They live outside {area.name}." if home and not area.contains(home.lat, home.lon) else "",

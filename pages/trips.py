@@ -6,7 +6,7 @@ from mobilens.core.mobilicities import recipes
 from mobilens.core.mobilicities.activity import event_counts, trip_statistics
 from mobilens.core.views.in_force import in_force
 from mobilens.core.views.mobilicities import trips as views
-from mobilens.core.views.mobilicities.findings import trips_finding, trips_outside_note
+from mobilens.core.views.mobilicities.findings import routes_note, trips_finding, trips_outside_note
 from mobilens.core.workshop.tables import write_csv
 from mobilens.core.zones.flows import flows
 from mobilens.pages.parts import navigation
@@ -23,14 +23,12 @@ navigation.enter(__file__)
 dataset, settings = sidebar.need_log("See the trips that people make")
 
 with st.sidebar:
-    view = controls.choice(
-        st.segmented_control,
-        "Look at",
-        "trips_view",
-        options=["Everyone", "One day"],
-        required=True,
-        width="stretch",
-    )
+    view = "Everyone"
+    if dataset.kind != "trips":  # one day is for trying out detection
+        options = ["Everyone", "One day"]
+        view = controls.choice(
+            st.segmented_control, "Look at", "trips_view", options=options, required=True, width="stretch"
+        )
     choices = st.container()
     sidebar.filters(dataset)
 
@@ -45,14 +43,18 @@ def everyone() -> None:
     travel = progress.computed("Choosing the trips", recipes.chosen_trips(dataset, settings))
     matrix = progress.computed("Counting the waypoints", recipes.matrix(dataset, settings))
     text.finding(trips_finding(travel))
+    if travel.is_given:
+        text.aside(routes_note(travel))
     scope.note(travel.area, in_force(settings, travel.area), trips_outside_note(travel))
     counts = event_counts(every_period, matrix)
     fates = "; ".join(f"{count:,} {fate}" for fate, count in counts.items() if count)
-    fates = f"Of {travel.people['events'].sum():,} events: {fates}."
+    fates = f"Of {travel.people['events'].sum():,} {travel.row_name}: {fates}."
     if unseen := travel.people["unseen_moves"].sum():
         fates += f" {unseen:,} moves fell in long silences and are not counted as trips."
     if travel.trips.empty:
-        text.aside(f"{fates} Check the time zone and the filters, or look at one day.")
+        text.aside(
+            f"{fates} Check the time zone and the filters{', or look at one day' * (not travel.is_given)}."
+        )
         return
     ends = zones.get(between)
     table = state.result(flows, travel, ends)
@@ -90,7 +92,7 @@ def everyone() -> None:
         downloads.button(
             "All flows as CSV (holds individual data)",
             "mobilens-flows-individual-data.csv",
-            lambda path, _: write_csv(table, path),
+            lambda path, _: write_csv(table, path, for_excel=True),
         )
         downloads.show()
 

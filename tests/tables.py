@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.data.geo import from_plane
@@ -20,6 +21,31 @@ def dataset_of(kind, *, person="a", east_km=0.0, north_km=0.0, origin=ORIGIN, ti
     rows["person"] = rows["person"].astype("category")
     rows = rows.sort_values(["person", *times], kind="stable", ignore_index=True)
     return Dataset(kind=kind, rows=rows, timezone=timezone)
+
+
+def trips_of(*trips, person="a", timezone="UTC", **columns):
+    """Each trip is start, end, and the km east and north of its origin and of its destination, in order."""
+    start, end, east, north, end_east, end_north = np.array(trips, float).T
+    end_lat, end_lon = from_plane(end_east, end_north, ORIGIN)
+    ends = {"east_km": east, "north_km": north, "end_lat": end_lat, "end_lon": end_lon}
+    return dataset_of("trips", person=person, timezone=timezone, start=start, end=end, **ends, **columns)
+
+
+def line_through(*points):
+    """WKB, from km east and north."""
+    return shapely.LineString(np.column_stack(from_plane(*np.transpose(points), ORIGIN)[::-1])).wkb
+
+
+def riders(people=12, days=3):
+    """Trips to town and back. Odd people live 12 km north; even ones 12 km east, and go in by a bend."""
+    trips, person, line = [], [], []
+    for number in range(people):
+        home = (0, 12) if number % 2 else (12, 0)
+        for hour in range(0, 24 * days, 24):
+            trips += [(hour + 8, hour + 9, *home, 0, 0), (hour + 17, hour + 18, 0, 0, *home)]
+            line += [None if number % 2 else line_through(home, (6, -6), (0, 0)), None]
+            person += [f"p{number:02}"] * 2
+    return trips_of(*trips, person=person, line=line)
 
 
 def commuters(ids, days=28, seed=0):

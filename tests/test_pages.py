@@ -15,7 +15,7 @@ from mobilens.pages.parts.session.tab import Tab
 from mobilens.pages.parts.widgets import progress
 from mobilens.sample_data import simulate_city, simulate_log
 from tests.browser.driver import ROOT
-from tests.tables import commuters, dataset_of
+from tests.tables import commuters, dataset_of, riders
 
 CITY = simulate_city(1, towers=80)
 PANELS = ("centre_method", "centre_filters", "mobilicities_filters", "context_layers", "recent_projects")
@@ -27,6 +27,7 @@ DATASETS = {
     ),
     "one fix": lambda: dataset_of("fixes", time=[0]),
     "stays": lambda: commuters("ab", days=5),
+    "trips": riders,
     "one place": lambda: dataset_of("places", weight=[1.0]),
 }
 

@@ -153,7 +153,7 @@ def _fit_batch(dataset: Dataset, settings: Settings, validate: bool, progress: P
         scores=_stacked(scores),
         left_out=places.left_out,
         removed=places.removed,
-        stays=_stay_rows(places.records) if dataset.kind == "fixes" else None,
+        stays=_stay_rows(places.records) if "inferred" in places.records else None,
         validation=pd.DataFrame(checks, columns=held_out.COLUMNS) if validate else None,
         regions=_stacked(regions).reindex(columns=["person", "region", "lat", "lon", "share"]),
     )

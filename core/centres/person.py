@@ -39,7 +39,7 @@ class Person:
     coverage: float
     moments: bool = False
     inferred: float = np.nan
-    """For detected stays, the share of their hours that lies in silences."""
+    """The share of their hours that lies in silences between fixes, or at trips' ends that join no other."""
     unclipped: "Person | None" = None
     """Where the study area's polygons dropped records: the person with all of theirs."""
 

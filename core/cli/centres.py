@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
     folder, document = checked_destinations(arguments, "centres", names, inputs), _document(arguments)
     project = Project(dataset := read_inputs(arguments), document)
     tell_report(dataset)
-    if dataset.kind == "fixes":
+    if dataset.kind in ("fixes", "trips"):
         folder.check(["stays"])
     with progress_bar(f"Centres of {len(dataset.people):,} people") as progress:
         cohort = project.centres.cohort(dataset, validate=arguments.validate, progress=progress)

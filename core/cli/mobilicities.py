@@ -1,4 +1,4 @@
-"""Find trips in a tower log or GPS traces, and the mobilicities that they form."""
+"""Find the mobilicities of a tower log, GPS traces or a table of trips."""
 
 import argparse
 import re
@@ -12,7 +12,7 @@ from ..mobilicities.activity import event_counts, funnel
 from ..mobilicities.exports import export_tables
 from ..mobilicities.params import MOST_RANK, FactorParams, GridParams, MatrixParams, TripParams
 from ..views.in_force import in_force
-from ..views.mobilicities.findings import is_doubtful, stability_note, trips_outside_note
+from ..views.mobilicities.findings import is_doubtful, routes_note, stability_note, trips_outside_note
 from ..wording import counted
 from ..workshop.project import Project
 from ..workshop.studies import MobilicitiesStudy
@@ -26,7 +26,7 @@ GROUPS = {
     "factor_params": (FactorParams, "mobilicities"),
     "matrix_params": (MatrixParams, "waypoints"),
     "trip_params": (TripParams, "trips"),
-    "grid_params": (GridParams, "GPS data"),
+    "grid_params": (GridParams, "grid"),
     "area": (AreaParams, "study area"),
 }
 
@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
     record = {name: asdict(params) for name, params in settings.items()} | {
         "timezone": model.travel.timezone,
         "people": people,
-        "events": event_counts(model.travel, model.matrix),
+        travel.row_name: event_counts(model.travel, model.matrix),
         "moves_in_silence": int(model.travel.people["unseen_moves"].sum()),
         "waypoints_filtered_out": model.matrix.dropped,
         "study_area": travel.area.words or "everything",
@@ -88,6 +88,8 @@ def run(arguments: argparse.Namespace) -> None:
         folder.write(export_tables(model, survey), record)
         print("People: " + ", ".join(f"{count:,} {stage.lower()}" for stage, count in people.items()) + ".")
         print(f"Wrote {counted(len(travel.trips), 'trip')} and {made} to {arguments.out}.")
+        if routes := routes_note(travel):
+            print(routes)
         print("trips.csv and memberships.csv hold individual data.")
         if survey:
             print(

@@ -16,6 +16,7 @@ from .columns import codes, microseconds, person_offsets
 from .dataset import Dataset
 from .geo import Floats, Ints, arc_km, distance_km, mean_position, unit_vectors
 from .place_names import city_names
+from .ways import trip_ends
 
 MAIN_CITY, EVERYTHING = "main-city", "everything"
 OUTSIDE = "outside the study area"
@@ -106,7 +107,9 @@ def _is_one_city(towers: pd.DataFrame | None) -> bool:
 
 
 def _positions(part: Dataset) -> tuple[Floats, Floats, Any]:
-    """Latitudes, longitudes, and which of them each row has."""
+    """Latitudes, longitudes, and which of them each row has. A trip has two."""
+    if part.kind == "trips":
+        return *trip_ends(part.rows), slice(None)
     table, rows = (
         (part.rows, slice(None)) if part.towers is None else (part.towers, codes(part.rows["tower"]))
     )
@@ -118,6 +121,8 @@ def _weights(part: Dataset, offsets: Ints) -> Floats:
     rows = part.rows
     if part.kind == "places":
         return rows["weight"].to_numpy()
+    if part.kind == "trips":
+        return np.ones(2 * len(rows))
     if part.kind == "stays":
         return (microseconds(rows["end"]) - microseconds(rows["start"])) / HOUR
     waits = np.diff(microseconds(rows["time"]), append=0)
@@ -133,6 +138,7 @@ def _people_by_cell(part: Dataset, _: Progress) -> pd.Series:
     )
     cell, cells = pd.factorize(keys.astype(np.int64))
     weights = _weights(part, offsets)
+    offsets = offsets * (len(weights) // part.row_count)
     shares = weights / np.add.reduceat(weights, offsets[:-1]).repeat(np.diff(offsets))
     return pd.Series(np.bincount(cell[rows], shares, len(cells)), cells)
 
@@ -152,10 +158,12 @@ def _main_city(lat: Floats, lon: Floats, people: Floats) -> Area:
 
 
 def rows_outside(dataset: Dataset, area: Area, progress: Progress = unwatched) -> int:
+    """A trip is outside if both its ends are."""
     return sum(dataset.map(partial(_outside, area), progress)) if area else 0
 
 
 def _outside(area: Area, part: Dataset, _: Progress) -> int:
     lat, lon, rows = _positions(part)
     chunks = zip(*(np.array_split(each, len(lat) // 500_000 + 1) for each in (lat, lon)), strict=True)
-    return int((~np.concatenate([area.contains(*chunk) for chunk in chunks]))[rows].sum())
+    inside = np.concatenate([area.contains(*chunk) for chunk in chunks])[rows]
+    return part.row_count - int(inside.reshape(part.row_count, -1).any(axis=1).sum())

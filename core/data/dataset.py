@@ -45,6 +45,9 @@ class Dataset(Fingerprinted):
         kind: `fixes` and `check-ins` have the columns person, time, lat and lon; `stays` person, start,
             end, lat and lon; `places` person, lat, lon and weight; `events` person, time and tower.
             Fixes also have `accuracy`, in metres, if the file states any; 0 is unknown.
+            `trips` have person, start, end, the origin's lat and lon, and end_lat and end_lon; end is
+            start if the arrival is not known. They also have `line` if the file has any: a LineString
+            in longitude and latitude as WKB, or None.
         rows: All the records, in memory. `person` is a categorical of text with sorted categories, each
             of which has rows. Times are `datetime64[us, UTC]`. A place may repeat, once for each record.
         timezone: The city's zone, which sets local days and hours.

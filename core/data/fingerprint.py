@@ -32,6 +32,8 @@ def roster_of(rows: pd.DataFrame) -> pd.DataFrame:
         column = rows[name]
         if name == "tower":
             values = codes(column).astype(np.int64)
+        elif name == "line":
+            values = pd.util.hash_array(column.to_numpy(object, na_value=b""), categorize=False)
         else:
             values = microseconds(column) if column.dtype.kind == "M" else column.to_numpy(float)
         bits = np.ascontiguousarray(values).view(uint64)

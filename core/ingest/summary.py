@@ -8,6 +8,7 @@ from ..data.columns import codes, instants, microseconds, person_offsets
 from ..data.dataset import Dataset
 from ..data.geo import Floats
 from ..data.import_report import ImportReport
+from ..data.ways import trip_ends
 
 ROW_NAMES = {
     "fixes": "fixes",
@@ -42,7 +43,9 @@ def coverage(dataset: Dataset) -> pd.DataFrame:
 
 
 def used_positions(dataset: Dataset) -> tuple[Floats, Floats]:
-    """The latitude and longitude of every row, or of every tower that has an event."""
+    """The latitude and longitude of every row, of both ends of every trip, or of every tower in use."""
+    if dataset.kind == "trips":
+        return trip_ends(dataset.rows)
     table = dataset.rows
     if dataset.towers is not None:
         table = dataset.towers[np.bincount(codes(table["tower"]), minlength=len(dataset.towers)) > 0]

@@ -22,7 +22,7 @@ def funnel(travel: Travel, matrix: Matrix) -> pd.DataFrame:
     """Stage and people, from the log to the matrix."""
     enough = travel.people["events_used"] >= max(travel.params.min_events, 1)
     stages = {
-        "In the log": len(travel.people),
+        f"In the {'table' if travel.is_given else 'log'}": len(travel.people),
         "Pass the filters": int(enough.sum()),
         "With trips": np.count_nonzero(trips_per_person(travel)),
         "With waypoints": len(matrix.people),
@@ -34,6 +34,14 @@ def event_counts(travel: Travel, matrix: Matrix) -> dict[str, int]:
     """What became of every event: these add up to the log."""
     events, chosen = (int(travel.people[column].sum()) for column in ("events", "events_used"))
     read, within, kept = int(travel.days["events"].sum()), len(travel.waypoints), int(matrix.used.sum())
+    if travel.is_given:
+        return {
+            "outside the hours or dates": events - chosen,
+            "of people with too few trips": chosen - read,
+            "wholly outside the study area": travel.trips_outside,
+            "on their own line": (own := int(travel.trips["own_line"].sum())),
+            "on the straight line": len(travel.trips) - own,
+        }
     return {
         "outside the hours or dates" + ("" if matrix.params.indoor_stops else ", or indoors"): events
         - chosen,

@@ -99,6 +99,9 @@ def check_rank(matrix: Matrix, rank: int) -> None:
         raise MobilensError(
             f"No waypoint is left{during}, so there is nothing to factorise. Left out: {gone}."
             if gone
+            else "No trip passes the filters, so there is nothing to factorise. Check the time zone, the "
+            "hours and dates, and the fewest records a person."
+            if matrix.is_given
             else f"No within-trip event was found{during}, so there is nothing to factorise. Check the time "
             "zone, the hours and dates, and whether events come often enough to catch people on their way."
         )

@@ -23,7 +23,7 @@ CHUNK = 200_000
 
 def has_times(dataset: Dataset) -> bool:
     """Whether trips can be read from the data. Stays and places hold nothing of the way between."""
-    return dataset.kind in ("events", "fixes", "check-ins")
+    return dataset.kind in ("events", "fixes", "check-ins", "trips")
 
 
 def _nearest_hexagon(x: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -41,7 +41,7 @@ def _tiles(tile: Ints) -> Iterator[tuple[Any, tuple[float, float]]]:
         yield tile == each, ((north + 0.5) * TILE_DEGREES - 90, (east + 0.5) * TILE_DEGREES - 180)
 
 
-def _keys(lat: Floats, lon: Floats, params: GridParams) -> Ints:
+def cell_keys(lat: Floats, lon: Floats, params: GridParams) -> Ints:
     """Each position's tile, column and row, as one number."""
     tile = ((lat + 90) // TILE_DEGREES * (360 // TILE_DEGREES) + (lon + 180) % 360 // TILE_DEGREES).astype(
         int
@@ -64,6 +64,14 @@ def _cells(keys: Ints, params: GridParams) -> pd.DataFrame:
     return pd.DataFrame({"tower": ids, "lat": lat.round(6), "lon": lon.round(6)})
 
 
+def as_towers(keys: Ints, params: GridParams) -> tuple[pd.Categorical, pd.DataFrame]:
+    """Each key's cell, and the table of those cells."""
+    cell, used = pd.factorize(keys)
+    towers = _cells(used, params).sort_values("tower")
+    tower = pd.Categorical.from_codes(np.argsort(towers.index)[cell], towers["tower"].array)
+    return tower, towers.reset_index(drop=True)
+
+
 def grid_for(dataset: Dataset, params: GridParams | None) -> GridParams | None:
     """The grid that the data needs: none for a tower log."""
     return None if dataset.kind == "events" else params or GridParams()
@@ -73,17 +81,15 @@ def as_events(dataset: Dataset, params: GridParams | None) -> Dataset:
     """A tower log as it is; fixes and check-ins as events at the cells that they fall in."""
     if not has_times(dataset):
         raise MobilensError(
-            f"Mobilicities need tower events or GPS fixes. These are {dataset.kind}, "
+            f"Mobilicities need tower events, GPS fixes or trips. These are {dataset.kind}, "
             "which hold nothing of the way between places."
         )
     if dataset.kind == "events" or params is None:
         return dataset
     lat, lon = dataset.rows["lat"].to_numpy(), dataset.rows["lon"].to_numpy()
     chunks = [slice(first, first + CHUNK) for first in range(0, len(lat), CHUNK)]
-    cell, used = pd.factorize(
-        np.concatenate(map_threads(lambda rows: _keys(lat[rows], lon[rows], params), chunks))
+    tower, towers = as_towers(
+        np.concatenate(map_threads(lambda rows: cell_keys(lat[rows], lon[rows], params), chunks)), params
     )
-    towers = _cells(used, params).sort_values("tower")
-    tower = pd.Categorical.from_codes(np.argsort(towers.index)[cell], towers["tower"].array)
     rows = dataset.rows[["person", "time"]].assign(tower=tower)
-    return replace(dataset, kind="events", rows=rows, towers=towers.reset_index(drop=True))
+    return replace(dataset, kind="events", rows=rows, towers=towers)

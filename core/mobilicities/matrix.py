@@ -45,6 +45,7 @@ class Matrix:
     """Of the period's travel, what lies outside the study area."""
     towers: pd.DataFrame = field(repr=False)
     unit: str
+    is_given: bool
     kept_towers: NDArray[np.bool_]
 
     @cached_property
@@ -119,5 +120,6 @@ def waypoints_matrix(travel: Travel, params: MatrixParams | None = None, area: A
         outside_share=outside_share,
         towers=travel.towers,
         unit=travel.unit,
+        is_given=travel.is_given,
         kept_towers=kept_towers,
     )

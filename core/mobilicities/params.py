@@ -13,6 +13,19 @@ from ..params import Groups, Params, seed_setting, setting
 
 MOST_RANK = 24
 
+DETECTION = (
+    "hop_km",
+    "min_stop_minutes",
+    "ignore",
+    "max_silence_minutes",
+    "min_trip_km",
+    "min_trip_kmh",
+    "max_trip_kmh",
+    "simplify_km",
+)
+INDOORS = ("drop_indoor", "indoor_stops", "indoor_words", "metro_words")
+"""Neither these settings nor those of detection bear on a table of trips."""
+
 PERIODS = {
     "all": (range(24), range(7)),
     "morning": (range(11), range(7)),
@@ -93,8 +106,8 @@ class TripParams(Params):
     last_date: str = setting("", "Last date", "Leave out days after this one, given as YYYY-MM-DD.")
     min_events: int = setting(
         0,
-        "Fewest events a person",
-        "Leave out people with fewer events in the chosen hours and dates.",
+        "Fewest records a person",
+        "Leave out people with fewer events, fixes or trips in the chosen hours and dates.",
         low=0,
         high=1_000_000,
     )
@@ -112,7 +125,7 @@ class TripParams(Params):
 
 @dataclass(frozen=True, kw_only=True)
 class GridParams(Params):
-    """The cells that stand in for towers in GPS data.
+    """The cells that stand in for towers in GPS data and tables of trips.
 
     Example:
         >>> GridParams(cell_km=0.5).changes()
@@ -122,13 +135,13 @@ class GridParams(Params):
     grid: str = setting(
         "hexagons",
         "Grid",
-        "For GPS data: the cells that stand in for towers.",
+        "For GPS data and trips: the cells that stand in for towers.",
         choices=("hexagons", "squares"),
     )
     cell_km: float = setting(
         0.8,
         "Cell width (km)",
-        "For GPS data: the distance between the centres of neighbouring cells.",
+        "For GPS data and trips: the distance between the centres of neighbouring cells.",
         low=0.1,
         high=5.0,
         step=0.1,

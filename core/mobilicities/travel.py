@@ -25,6 +25,9 @@ class Travel:
     | people    | person, events, events_used (in the hours and dates), unseen_moves            |
     | days      | date, events, people: of those who have enough events, in the hours and dates |
     | towers    | the tower table, and how many people each tower saw                           |
+
+    From a table of trips, each row is one event, and the waypoints are the cells that it enters. `trips` then
+    also has own_line, and the latitude and longitude of origin and destination.
     """
 
     params: TripParams
@@ -43,6 +46,16 @@ class Travel:
     def unit(self) -> str:
         """What to call a row of `towers`."""
         return "cell" if self.grid else "tower"
+
+    @property
+    def is_given(self) -> bool:
+        """Whether the trips are the rows of a table, and were not detected."""
+        return "own_line" in self.trips
+
+    @property
+    def row_name(self) -> str:
+        """What to call the rows of the data."""
+        return "trips" if self.is_given else "events"
 
     @property
     def trips_outside(self) -> int:
@@ -93,7 +106,7 @@ class Travel:
 
 
 def _on_the_same_cells(parts: Sequence[Travel]) -> list[Travel]:
-    """Each part of GPS data knows only the cells that its own people entered."""
+    """On a grid, each part knows only the cells that its own people entered."""
     cells = (
         pd.concat(part.towers for part in parts)
         .drop_duplicates("tower")

@@ -12,6 +12,7 @@ from ..compute.parallel import Progress, batches, map_threads, unwatched
 from ..data.columns import codes, instants, microseconds, person_offsets
 from ..data.dataset import Dataset
 from ..data.geo import Floats, Ints
+from .given import given_travel
 from .grid import as_events, grid_for
 from .params import GridParams, MatrixParams, TripParams
 from .rules import Rules
@@ -109,8 +110,12 @@ def detect_trips(
     discarding: MatrixParams | None = None,
     progress: Progress = unwatched,
 ) -> Travel:
-    """Everyone's trips and waypoints. GPS fixes go through `grid` first."""
-    work = partial(_detect_in_part, params or TripParams(), grid_for(dataset, grid), discarding)
+    """Everyone's trips and waypoints. GPS fixes go through `grid` first, and a table's trips are as given."""
+    params = params or TripParams()
+    if dataset.kind == "trips":
+        work = partial(given_travel, params, grid or GridParams())
+    else:
+        work = partial(_detect_in_part, params, grid_for(dataset, grid), discarding)
     return merge_travel(dataset.map(work, progress))
 
 

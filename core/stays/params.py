@@ -59,7 +59,7 @@ class StayParams(Params):
 
 @dataclass(frozen=True, kw_only=True)
 class PlaceParams(Params):
-    """How stays, check-ins and tower events become weighted places.
+    """How stays, check-ins, tower events and trips' ends become weighted places.
 
     Example:
         >>> PlaceParams(weigh_by="visits").changes()
@@ -85,7 +85,8 @@ class PlaceParams(Params):
     event_minutes: int = setting(
         60,
         "Longest event (minutes)",
-        "A check-in or tower event lasts until the next one, but no longer than this.",
+        "A check-in or tower event lasts until the next one, but no longer than this. So does a stop by day "
+        "at a trip's end that no other trip joins.",
         low=5,
         high=1440,
         step=15,

@@ -20,7 +20,7 @@ class Places:
 
     `table` has person, place, lat, lon, weight; a person's places are numbered from 0, heaviest
     first. `records` has person, lat, lon, weight, place, start and end if there are times,
-    and for detected stays the share that is `inferred`.
+    and for stays from fixes or trips the share that is `inferred`.
     `removed` has filter, records, people. `left_out` has person, reason.
     """
 

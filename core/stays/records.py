@@ -8,6 +8,7 @@ import pandas as pd
 from ..data.clock import HOUR, wall_clock
 from ..data.columns import MICROSECONDS, codes, instants, microseconds
 from ..data.dataset import Dataset
+from .between_trips import stays_between
 from .detect import find_stays
 from .params import PlaceParams, StayParams
 
@@ -32,6 +33,8 @@ def records_of(dataset: Dataset, stays: StayParams, params: PlaceParams) -> pd.D
             return find_stays(rows, stays)
         case "stays":
             return rows[["person", "start", "end", "lat", "lon"]]
+        case "trips":
+            return stays_between(rows, dataset.timezone, params.event_minutes)
         case "places":
             return rows[["person", "lat", "lon", "weight"]]
     start, people = microseconds(rows["time"]), codes(rows["person"])

@@ -25,7 +25,8 @@ def data_finding(dataset: Dataset, overview: Overview) -> str:
 
 def preview_map(dataset: Dataset, overview: Overview, area: Area = EVERYWHERE) -> Map:
     """A dot for each tower, or each small square that holds rows; grey outside the study area."""
-    spots, side, rows = overview.counts["spots"], overview.square_degrees, ROW_NAMES[dataset.kind]
+    spots, side = overview.counts["spots"], overview.square_degrees
+    rows = "trip ends" if dataset.kind == "trips" else ROW_NAMES[dataset.kind]
     unit = f"square of {side * KM_PER_DEGREE * 1000:,.0f} m" if side else "tower"
     counts = spots["rows"].to_numpy()
     low, high = counts[0], counts[-1]
@@ -46,7 +47,7 @@ def preview_map(dataset: Dataset, overview: Overview, area: Area = EVERYWHERE) -
     busiest = f", the busiest {len(spots):,}" if overview.spots > len(spots) else ""
     return Map(
         title=f"Where the {rows} are",
-        alt=f"A map of {dataset.row_count:,} {rows}, with a dot for each {unit}.",
+        alt=f"A map of {dataset.row_count:,} {ROW_NAMES[dataset.kind]}, with a dot for each {unit}.",
         layers=(dots,),
         bounds=bounds,
         ramp=Ramp(f"{rows.capitalize()} per {unit}{busiest}", SEQUENTIAL, "few", "many"),

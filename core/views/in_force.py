@@ -35,7 +35,7 @@ def _of_trips(settings: MobilicitySettings) -> list[str]:
         period * (period != "all"),
         "{:02d}:00 to {:02d}:00".format(*hours) * (hours != (usual.first_hour, usual.last_hour)),
         _dates(trips.first_date, trips.last_date),
-        f"people with {trips.min_events:,} events or more" * (trips.min_events > 1),
+        f"people with {trips.min_events:,} records or more" * (trips.min_events > 1),
     ]
 
 

@@ -25,6 +25,8 @@ SAMPLED_ROWS = 100_000
 class Overview:
     """Each table of `counts` has rows and people. Those of times are missing where the data has none.
 
+    A trip counts at its start, and in the spots of both its ends.
+
     | table        | by                                                                     |
     |--------------|------------------------------------------------------------------------|
     | spots        | lat, lon of a tower or a small square; only the busiest, busiest last  |
@@ -67,7 +69,7 @@ def overview_of(dataset: Dataset, progress: Progress = unwatched) -> Overview:
 
 
 def _sampled(step: int, part: Dataset, _: Progress) -> Floats:
-    return np.array([degrees[::step] for degrees in used_positions(part)])
+    return np.reshape(used_positions(part), (2, part.row_count, -1))[:, ::step].reshape(2, -1)
 
 
 def _main_area(lat: Floats, lon: Floats) -> Bounds:
@@ -79,7 +81,10 @@ def _main_area(lat: Floats, lon: Floats) -> Bounds:
 
 def _counted(side: float, part: Dataset, _: Progress) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
     def table(group: Ints, **columns: np.ndarray) -> pd.DataFrame:
-        rows, people = count_by(part.rows["person"], group, len(next(iter(columns.values()))))
+        person = part.rows["person"]
+        if len(group) > len(person):  # both ends of each trip
+            person = pd.Series(person.array.repeat(2))
+        rows, people = count_by(person, group, len(next(iter(columns.values()))))
         return pd.DataFrame({**columns, "rows": rows, "people": people})[rows > 0]
 
     if (towers := part.towers) is not None:

@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import geopandas as gpd
@@ -17,6 +18,7 @@ from ..data.area import area_of
 from ..errors import MobilensError
 from ..mobilicities.exports import export_tables
 from ..views.marks import circle
+from ..views.mobilicities.findings import routes_note
 from ..zones.centres import in_cells, people_by_position
 from .items import Attributes
 from .privacy import too_few
@@ -78,6 +80,7 @@ def project_tables(
                 current_survey(dataset, document),
             )
             tables |= export_tables(model, project.results.get(survey, progress) if survey else None)
+            settings += filter(None, [routes_note(model.travel.during(model.matrix.params.period))])
         except MobilensError as error:
             missing = f"There are no tables of mobilicities. {error}"
     about = "Holds individual location data."
@@ -121,7 +124,7 @@ def _each(tables: Tables, progress: Progress) -> Iterator[tuple[str, pd.DataFram
 
 
 def write_csv_zip(tables: Tables, path: Path, progress: Progress = unwatched) -> None:
-    _write_zip(_each(tables, progress), path, ".csv", write_csv)
+    _write_zip(_each(tables, progress), path, ".csv", partial(write_csv, for_excel=True))
 
 
 def write_geojson_zip(tables: Tables, path: Path, progress: Progress = unwatched) -> None:

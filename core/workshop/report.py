@@ -16,7 +16,9 @@ from ..data.dataset import Dataset
 from ..data.layers import ContextLayer
 from ..data.place_names import TOWNS_CREDIT
 from ..ingest import ReadParams
+from ..mobilicities.params import DETECTION, INDOORS
 from ..params import Groups, Params
+from ..stays import StayParams
 from ..version import VERSION
 from ..views.figure import Chart
 from ..views.overview import Overview, overview_of
@@ -60,10 +62,14 @@ def report_html(project: Project, progress: Progress = unwatched) -> str:
         progress(len(sections) / len(shown))
         sections.append(_section(slide, document.layers))
     centres, mobilicities = document.centres, document.mobilicities
+    idle = (*DETECTION, *INDOORS, *StayParams.specs()) if dataset.kind == "trips" else ()
 
     def methods(settings: Groups, params: AreaParams) -> list[tuple[str, Any, str]]:
         area = project.results.get(Recipe(area_of, dataset, params), progress)
-        return [*_parameters(*vars(settings).values()), ("Study area", area.words or "everything", "")]
+        return [
+            *_parameters(*vars(settings).values(), but=idle),
+            ("Study area", area.words or "everything", ""),
+        ]
 
     return (
         jinja2.Environment(autoescape=True)
@@ -120,12 +126,12 @@ def _summary(dataset: Dataset, overview: Overview) -> dict[str, str]:
     return facts
 
 
-def _parameters(*groups: Params) -> list[tuple[str, Any, str]]:
+def _parameters(*groups: Params, but: tuple[str, ...]) -> list[tuple[str, Any, str]]:
     return [
         (spec.label, getattr(group, name), spec.help.replace("`", ""))
         for group in groups
         for name, spec in group.specs().items()
-        if name not in AreaParams.specs()
+        if name not in (*AreaParams.specs(), *but)
     ]
 
 

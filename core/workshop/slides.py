@@ -18,7 +18,7 @@ from ..views.centres.cohort_maps import cells_map
 from ..views.centres.findings import bounds_decide, cohort_finding, whom
 from ..views.figure import Figure
 from ..views.in_force import in_force
-from ..views.mobilicities.findings import stability_note
+from ..views.mobilicities.findings import routes_note, stability_note
 from ..views.mobilicities.report import default_figures
 from .document import Document
 from .items import Attributes, Scene, described
@@ -45,19 +45,26 @@ def slides(project: Project, document: Document, progress: Progress = unwatched)
     for scene in scenes:
         pseudonym = "" if scene.figure.person is None else _pseudonym(people.index(scene.figure.person))
         earlier = "Pinned before the data was read again." if scene.data not in ("", fingerprint) else ""
-        origin = " ".join(filter(None, [project.provenance, earlier or _area_note(project, scene, progress)]))
+        origin = " ".join(
+            filter(None, [project.provenance, earlier or _scope_note(project, scene, progress)])
+        )
         made.append(
             project.results.get(Recipe(_slide, scene, pseudonym, document.privacy.min_people, origin))
         )
     return made
 
 
-def _area_note(project: Project, scene: Scene, progress: Progress) -> str:
-    """Not for one person, whom it would place."""
+def _scope_note(project: Project, scene: Scene, progress: Progress) -> str:
+    """The study area, and the lines that a table's trips follow. Not for one person, whom it would place."""
     if isinstance(settings := scene.settings, str) or scene.figure.person is not None:
         return ""
+    dataset, routes = project.data(), ""
     params = settings.filters.area if isinstance(settings, Settings) else settings.area
-    return in_force(None, project.results.get(Recipe(area_of, project.data(), params), progress))
+    if dataset.kind == "trips" and not isinstance(settings, Settings):
+        routes = project.results.get(Recipe(routes_note, recipes.chosen_trips(dataset, settings)), progress)
+    return (
+        f"{routes} {in_force(None, project.results.get(Recipe(area_of, dataset, params), progress))}".strip()
+    )
 
 
 def _slide(scene: Scene, pseudonym: str, min_people: int, origin: str) -> Slide:
@@ -76,7 +83,7 @@ def _pseudonym(number: int) -> str:
 
 
 def shows_mobilicities(dataset: Dataset, document: Document) -> bool:
-    return document.uses_mobilicities or (dataset.kind == "events" and not document.cohort_run)
+    return document.uses_mobilicities or (dataset.kind in ("events", "trips") and not document.cohort_run)
 
 
 def default_scenes(project: Project, document: Document, progress: Progress = unwatched) -> list[Scene]:

@@ -93,7 +93,7 @@ class MobilicitiesStudy(_Study):
 
     Args:
         trip_params: How trips are detected. This and the next four are attributes too, and can be set.
-        grid_params: For GPS data, the cells that stand in for towers.
+        grid_params: For GPS data and trips, the cells that stand in for towers.
         matrix_params: Which waypoints count.
         factor_params: The rank and the seed.
         area: The study area, which the project's centres share.
@@ -143,10 +143,10 @@ class MobilicitiesStudy(_Study):
     def atlas(
         self, dataset: Dataset, *, rank: int | None = None, period: str | None = None
     ) -> MobilicityModel:
-        """Fit the mobilicities of a tower log or of GPS traces.
+        """Fit the mobilicities of a tower log, GPS traces or a table of trips.
 
         Args:
-            dataset: Tower events, fixes or check-ins.
+            dataset: Tower events, fixes, check-ins or trips.
             rank: Another rank than the study's.
             period: Another period than the study's, such as `"morning"`.
 

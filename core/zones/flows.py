@@ -13,7 +13,8 @@ from ..mobilicities.travel import Travel
 def flows(travel: Travel, zones: ContextLayer | None = None) -> pd.DataFrame:
     """Origin, destination, trips, people and both ends' positions, largest first.
 
-    With `zones`, a tower counts in the zone that holds it, and trips with an end in no zone are left out.
+    With `zones`, an end counts in the zone that holds its tower, or its own position if a table gave one.
+    Trips with an end in no zone are left out.
     """
     if zones is None:
         place, names = np.arange(len(travel.towers)), travel.towers["tower"].astype("str").to_numpy()
@@ -22,7 +23,12 @@ def flows(travel: Travel, zones: ContextLayer | None = None) -> pd.DataFrame:
         place, names = zones.containing(travel.towers["lat"], travel.towers["lon"]), np.array(zones.labels)
         middles = shapely.point_on_surface(zones.features.geometry.to_numpy())
         lon_lat = np.column_stack([shapely.get_x(middles), shapely.get_y(middles)])
-    start, end = (place[codes(travel.trips[column])] for column in ("origin", "destination"))
+    start, end = (
+        zones.containing(travel.trips[f"{side}_lat"], travel.trips[f"{side}_lon"])
+        if zones and travel.is_given
+        else place[codes(travel.trips[side])]
+        for side in ("origin", "destination")
+    )
     inside = (start >= 0) & (end >= 0)
     pair, pairs = pd.factorize((start * len(names) + end)[inside], sort=True)
     trips, people = count_by(travel.trips["person"][inside], pair, len(pairs))

@@ -80,7 +80,7 @@ def run() -> None:
             with st.sidebar:
                 scope.sidebar()
                 layers.map_options()
-        warm_up.start(warm_up.mobilicities if dataset.kind == "events" else warm_up.centres)
+        warm_up.start(warm_up.mobilicities if dataset.kind in ("events", "trips") else warm_up.centres)
     else:
         warm_up.start(warm_up.first_map)
 

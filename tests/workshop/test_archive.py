@@ -28,7 +28,8 @@ def saved(project, tmp_path_factory):
 
 @pytest.fixture
 def no_computing(monkeypatch):
-    for module, name in ((cohort, "_fit_part"), (trips, "_detect_in_part"), (factors, "_one_start")):
+    slow = (cohort, "_fit_part"), (trips, "_detect_in_part"), (trips, "given_travel"), (factors, "_one_start")
+    for module, name in slow:
         monkeypatch.delattr(module, name)
 
 
@@ -101,6 +102,7 @@ FIXTURES = {
     "format_1_tower_log": (78, 33.28113003056729, 321, 0.7863962605569693, [6, 5, 3], [2, 0, 1]),
     "format_2": (26, 11.219513731922572, 195, 0.7420779520798914, [1, 1], [0, 1]),
     "format_3": (25, 11.408551531953062, 201, 0.6987782449473254, [10, 4], [0, 1]),
+    "format_3_trips": (12, 4.804714355662749, 72, 0.2833308453944199, [6, 6], [0, 1]),
 }
 
 

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from codecs import BOM_UTF8
 from dataclasses import replace
 from io import BytesIO
 from xml.etree import ElementTree
@@ -156,6 +157,7 @@ def test_text_stays_text_and_numbers_stay_numbers(project, tmp_path):
     assert {cell.data_type for cell in sheet["D"][1:]} == {"n"}
     with zipfile.ZipFile(tmp_path / "all.zip") as packed:
         for name in packed.namelist():
+            assert packed.read(name).startswith(BOM_UTF8)
             table = pd.read_csv(packed.open(name), dtype={"person": str})
             assert not any(table[column].str.match(r"[=+\-@]").any() for column in table.select_dtypes("str"))
         centres = pd.read_csv(packed.open("centres.csv"), dtype={"person": str})

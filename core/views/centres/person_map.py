@@ -1,8 +1,10 @@
 """One person's map."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import shapely
 
 from ...centres import ActivitySpace
@@ -13,6 +15,7 @@ from ...centres.weighted_places import Fit, WeightedPlaces
 from ...data.columns import MICROSECONDS, codes, microseconds
 from ...data.dataset import Dataset
 from ...data.geo import KM_PER_DEGREE, arc_km, unit_vectors, unwrap
+from ...data.ways import trip_lines
 from .. import marks
 from ..colours import FAINT, GREY, category, ramp
 from ..figure import Bounds, Key, Layer, Map
@@ -170,16 +173,27 @@ def _track(track: shapely.Geometry | None) -> Part:
     return [marks.lines("track", [track], people=1, size=1, opacity=0.5)], [Key("Trajectory", GREY, "lines")]
 
 
-def trajectory(dataset: Dataset) -> shapely.Geometry:
-    """One person's records joined in order, simplified for drawing. A silence breaks a GPS track."""
+def _runs(dataset: Dataset) -> Any:
+    """Each trip's line, or else the records joined in order. A silence breaks a GPS track."""
     rows = dataset.rows
+    if dataset.kind == "trips":
+        around = rows["lon"].iloc[0]
+        lines = shapely.transform(
+            trip_lines(rows)[0], lambda lon, lat: (unwrap(lon, around), lat), interleaved=False
+        )
+        return pd.unique(lines)
     places = rows if dataset.towers is None else dataset.towers.iloc[codes(rows["tower"])]
     path = np.column_stack([unwrap(places["lon"], places["lon"].iloc[0]), places["lat"]])
     waits = np.diff(microseconds(rows["time"])) if dataset.kind == "fixes" else np.zeros(0)
     breaks = waits > 1800 * MICROSECONDS
-    runs = np.array(
+    return np.array(
         [shapely.LineString(run) for run in np.split(path, np.flatnonzero(breaks) + 1) if len(run) > 1]
     )
+
+
+def trajectory(dataset: Dataset) -> shapely.Geometry:
+    """One person's way, simplified for drawing."""
+    runs = _runs(dataset)
     for degrees in (2e-4, 5e-4, 1e-3, 3e-3):
         runs = shapely.simplify(runs, degrees, preserve_topology=False) if len(runs) else runs
         if len(shapely.get_coordinates(runs)) <= DRAWN_VERTICES:

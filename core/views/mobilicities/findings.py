@@ -82,5 +82,23 @@ def trips_finding(travel: Travel) -> str:
     return f"{people} made {counted(len(travel.trips), 'trip')}; the typical one is {typical:.1f} km"
 
 
+def routes_note(travel: Travel) -> str:
+    """For a table of trips: which lines the waypoints lie on, and what the hours and dates left out."""
+    if not travel.is_given:
+        return ""
+    own, params, rows = int(travel.trips["own_line"].sum()), travel.params, travel.people["events"]
+    lines = {"the trip's own line": own, "the straight line between the ends": len(travel.trips) - own}
+    used = " and ".join(f"{line} for {counted(trips, 'trip')}" for line, trips in lines.items() if trips)
+    others = int(rows.sum() - travel.people["events_used"].sum())
+    when = f"{params.first_hour:02d}:00 to {params.last_hour:02d}:00"
+    when += " or the dates" * bool(params.first_date or params.last_date)
+    sentences = [
+        f"Routes follow {used}." * bool(used),
+        f"Left out: {counted(others, 'trip')} starting outside {when}." * bool(others),
+        "Each trip counts as a person." * bool(rows.max() == 1),
+    ]
+    return " ".join(filter(None, sentences))
+
+
 def trips_outside_note(travel: Travel) -> str:
     return f"Wholly outside it: {counted(travel.trips_outside, 'trip')}." * bool(travel.trips_outside)

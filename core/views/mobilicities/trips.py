@@ -41,7 +41,7 @@ def funnel_chart(travel: Travel, matrix: Matrix) -> Chart:
 
 
 def events_chart(travel: Travel) -> Chart:
-    days = travel.days
+    days, rows = travel.days, travel.row_name.capitalize()
     calendar = pd.date_range(days["date"].min(), days["date"].max()).strftime("%Y-%m-%d")
     if len(calendar) <= MOST_DAYS:  # so that silent days show
         days = days.set_index("date").reindex(calendar, fill_value=0).reset_index(names="date")
@@ -56,14 +56,14 @@ def events_chart(travel: Travel) -> Chart:
             alt.X("date:O", title="Month and day", axis=axis),
             alt.Y("events:Q", title=None, axis=alt.Axis(format="~s")),
             DAY_KINDS,
-            tooltip=["date:O", alt.Tooltip("events:Q", format=","), "people:Q"],
+            tooltip=["date:O", alt.Tooltip("events:Q", format=",", title=travel.row_name), "people:Q"],
         )
     )
     return chart(
         drawing.properties(height=HEIGHT + 110),
         {"days": days},
-        title="Events per day, at all hours and places",
-        alt=f"Events on each of {len(days)} days, from {days['events'].min():,} to {days['events'].max():,}.",
+        title=f"{rows} per day, at all hours and places",
+        alt=f"{rows} on each of {len(days)} days, from {days['events'].min():,} to {days['events'].max():,}.",
     )
 
 

@@ -28,7 +28,7 @@ def others(dataset: Dataset) -> None:
             if timed:
                 controls.settings(PlaceParams, "weigh_by")
                 controls.settings(CentreParams, "home_from")
-            if dataset.kind in ("check-ins", "events"):
+            if dataset.kind in ("check-ins", "events", "trips"):
                 controls.settings(PlaceParams, "event_minutes")
             controls.settings(CentreParams, "full_references", "seed")
     filters = st.expander("Filters", key="centre_filters", on_change="rerun")

@@ -9,7 +9,7 @@ from mobilens.core.data.area import EVERYWHERE
 from mobilens.core.data.columns import rows_of
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.mobilicities import recipes
-from mobilens.core.mobilicities.params import PERIODS, MobilicitySettings, TripParams
+from mobilens.core.mobilicities.params import DETECTION, PERIODS, MobilicitySettings, TripParams
 from mobilens.core.mobilicities.person_day import days_of, segment_person_day
 from mobilens.core.views.in_force import in_force
 from mobilens.core.views.mobilicities.day import day_chart, day_map
@@ -20,15 +20,14 @@ from ..session import state
 from ..widgets import controls, scope, text
 from ..widgets.figures import show
 
-MAIN = ("hop_km", "min_stop_minutes")
-OTHERS = ("ignore", "max_silence_minutes", "min_trip_km", "min_trip_kmh", "max_trip_kmh", "simplify_km")
+MAIN, OTHERS = DETECTION[:2], DETECTION[2:]
 
 
 def one_day(
     dataset: Dataset, settings: MobilicitySettings, sidebar: st.delta_generator.DeltaGenerator
 ) -> None:
     tab, tried = state.tab(), state.selection().trip_draft or settings.trips
-    draft = replace(settings.trips, **{name: getattr(tried, name) for name in MAIN + OTHERS})
+    draft = replace(settings.trips, **{name: getattr(tried, name) for name in DETECTION})
     drafted = replace(settings, trips=draft)
     travel = state.project().results.peek(recipes.trips(dataset, settings))
     trips = travel.trips if travel and len(travel.trips) else None
@@ -38,7 +37,7 @@ def one_day(
 
     def apply() -> None:
         chosen = state.selection().trip_draft or draft
-        state.set_params(TripParams, **{name: getattr(chosen, name) for name in MAIN + OTHERS})
+        state.set_params(TripParams, **{name: getattr(chosen, name) for name in DETECTION})
         tab.select(trip_draft=None, person=person, day=date)
 
     with sidebar:

@@ -13,6 +13,7 @@ from mobilens.core.mobilicities import recipes
 from mobilens.core.mobilicities.grid import has_times
 from mobilens.core.mobilicities.model import MobilicityModel
 from mobilens.core.mobilicities.params import (
+    INDOORS,
     FactorParams,
     GridParams,
     MatrixParams,
@@ -21,7 +22,7 @@ from mobilens.core.mobilicities.params import (
 )
 from mobilens.core.mobilicities.travel import Travel
 from mobilens.core.views.in_force import in_force
-from mobilens.core.views.mobilicities.findings import is_doubtful, outside_note, stability_note
+from mobilens.core.views.mobilicities.findings import is_doubtful, outside_note, routes_note, stability_note
 from mobilens.core.views.overview import overview_of
 
 from ..data.import_controls import need_data
@@ -32,7 +33,7 @@ SURVEYING = "Surveying the ranks"
 
 
 def need_log(purpose: str) -> tuple[Dataset, MobilicitySettings]:
-    dataset = need_data("towers", f"{purpose}, from a tower log or GPS traces", has_times)
+    dataset = need_data("towers", f"{purpose}, from a tower log, GPS traces or trips", has_times)
     settings = state.tab().settings_in_view = state.document().mobilicities
     return dataset, settings
 
@@ -49,6 +50,8 @@ def model_for(dataset: Dataset, settings: MobilicitySettings) -> MobilicityModel
 
 
 def scope_note(model: MobilicityModel) -> None:
+    if model.travel.is_given:
+        text.aside(routes_note(state.result(Travel.during, model.travel, model.matrix.params.period)))
     least, area = model.matrix.params.min_waypoints, model.travel.area
     scope.note(area, in_force(model.settings, area, min_waypoints=least), outside_note(model.matrix))
 
@@ -90,13 +93,14 @@ def filters(dataset: Dataset) -> None:
         return
     with panel:
         controls.settings(MatrixParams, "period", "weighting", "min_waypoints")
-        help = "Events outside these local hours are left out."
+        rows = "Trips that start" if dataset.kind == "trips" else "Events"
+        help = f"{rows} outside these local hours are left out."
         controls.span(TripParams, "first_hour", "last_hour", label="Hours", help=help)
         with st.container(), suppress(progress.Waiting):
             _dates(dataset)
         controls.settings(TripParams, "min_events")
         if dataset.kind == "events":
-            controls.settings(MatrixParams, "drop_indoor", "indoor_stops", "indoor_words", "metro_words")
+            controls.settings(MatrixParams, *INDOORS)
         else:
             controls.settings(GridParams)
         controls.settings(FactorParams, "seed")
