@@ -9,6 +9,7 @@ from mobilens.core.views.centres.cohort_charts import k_distribution
 from mobilens.core.views.centres.cohort_maps import cells_map, centres_map
 from mobilens.core.views.centres.findings import (
     ENOUGH,
+    LONE_TRIPS,
     NO_RESIDENT,
     cohort_finding,
     confidence_note,
@@ -33,6 +34,8 @@ with st.sidebar:
     sidebar.others(dataset)
 
 heading = st.container(gap="xsmall")
+if dataset.has_lone_trips:
+    text.caution(LONE_TRIPS)
 with st.container():
     current = cohort_for(dataset, document.centres)
 cohort = current or last_cohort(dataset)

@@ -10,7 +10,7 @@ from mobilens.core.centres.space import Fitter
 from mobilens.core.compute.recipe import Recipe
 from mobilens.core.data.area import EVERYWHERE
 from mobilens.core.stays import Filters
-from mobilens.core.views.centres.findings import person_finding, regions_note
+from mobilens.core.views.centres.findings import LONE_TRIPS, person_finding, regions_note
 from mobilens.core.views.centres.person_map import LAYERS, person_map, trajectory
 from mobilens.core.views.centres.score_charts import cover_curves
 from mobilens.core.views.in_force import in_force
@@ -58,6 +58,8 @@ centres = person_head.named_centres(centre_columns(near, fit, home), document.zo
 area = scope.study_area(dataset, settings.filters.area)
 
 text.finding(person_finding(space, fit, person))
+if dataset.has_lone_trips:
+    text.caution(LONE_TRIPS)
 notes = [
     f"k = {fit.k} is chosen by hand; the method's k* is {space.k}." if choice else "",
     f"Too little data to trust k*: {near.shortfall}." if near.shortfall else "",

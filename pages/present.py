@@ -27,6 +27,7 @@ if deck:
     magnify = height / 600
     # What the title, caption, legend and footer leave, on a slide 600 high.
     room = 600 - 135 - 26 * -(-len(slide.caption) // 100) - 32 * (len(slide.figure.title) // 70)
+    room -= 15 * (len(slide.footnote) // 150)
     text.finding(slide.figure.title)
     if slide.caption:
         st.html(f'<p class="caption">{escape(slide.caption)}</p>')

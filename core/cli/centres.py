@@ -1,6 +1,7 @@
 """Find each person's activity centres."""
 
 import argparse
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from ..data.area import OUTSIDE
 from ..errors import MobilensError
 from ..ingest import dropped_note, read_table
 from ..stays import Filters, PlaceParams, StayParams
-from ..views.centres.findings import cohort_finding, confidence_note, outsiders_note
+from ..views.centres.findings import LONE_TRIPS, cohort_finding, confidence_note, outsiders_note
 from ..views.in_force import in_force
 from ..wording import counted, people_counted
 from ..workshop.document import Document
@@ -59,6 +60,8 @@ def run(arguments: argparse.Namespace) -> None:
     folder, document = checked_destinations(arguments, "centres", names, inputs), _document(arguments)
     project = Project(dataset := read_inputs(arguments), document)
     tell_report(dataset)
+    if dataset.has_lone_trips:
+        print(LONE_TRIPS, file=sys.stderr)
     if dataset.kind in ("fixes", "trips"):
         folder.check(["stays"])
     with progress_bar(f"Centres of {len(dataset.people):,} people") as progress:

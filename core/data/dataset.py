@@ -83,6 +83,11 @@ class Dataset(Fingerprinted):
     def row_count(self) -> int:
         return len(self.rows)
 
+    @property
+    def has_lone_trips(self) -> bool:
+        """Whether each trip is a person of its own, as where a file names nobody."""
+        return self.kind == "trips" and self.row_count == len(self.people)
+
     @cached_property
     def fingerprint(self) -> str:
         """Changes with any row, tower or setting that a result could depend on."""

@@ -7,7 +7,7 @@ from ..data.area import EVERYWHERE, Area
 from ..data.dataset import Dataset
 from ..data.geo import KM_PER_DEGREE
 from ..ingest.summary import ROW_NAMES, time_columns
-from ..wording import people_counted
+from ..wording import counted, people_counted
 from . import marks
 from .colours import ACCENT, FAINT, SEQUENTIAL, ramp
 from .figure import Chart, Map, Ramp
@@ -17,6 +17,8 @@ from .vega import chart, source
 
 def data_finding(dataset: Dataset, overview: Overview) -> str:
     what = f"{dataset.row_count:,} {ROW_NAMES[dataset.kind]} of {people_counted(len(dataset.people))}"
+    if dataset.has_lone_trips:
+        what = f"{counted(dataset.row_count, 'trip')}, each counted as a person"
     if not time_columns(dataset):
         return what
     first, last = (f"{day.day} {day:%B %Y}" for day in overview.span(dataset.timezone))

@@ -28,6 +28,7 @@ from mobilens.core.mobilicities.activity import event_counts
 from mobilens.core.mobilicities.factors import factorise
 from mobilens.core.mobilicities.matrix import waypoints_matrix
 from mobilens.core.mobilicities.trips import detect_trips
+from mobilens.core.views.data import data_finding
 from mobilens.core.views.mobilicities.findings import routes_note
 from mobilens.core.views.overview import overview_of
 from mobilens.core.workshop.storage import data
@@ -107,7 +108,9 @@ def test_both_ends_count_on_the_map_and_in_the_study_area():
     dataset = trips_of(
         (8, 9, 0, 0, 900, 0), (8, 9, 0, 900, 0, 0), (8, 9, 0, -900, -900, 0), person=list("abc")
     )
-    assert overview_of(dataset).counts["spots"]["rows"].tolist() == [1, 1, 1, 1, 2]
+    overview = overview_of(dataset)
+    assert overview.counts["spots"]["rows"].tolist() == [1, 1, 1, 1, 2]
+    assert data_finding(dataset, overview).startswith("3 trips, each counted as a person")
     area = area_of(dataset, AreaParams())
     assert area.circle[:2] == pytest.approx(ORIGIN) and rows_outside(dataset, area) == 1
 

@@ -142,5 +142,5 @@ def test_gps_fixes_fall_in_their_nearest_cell_and_give_trips(city, grid, reach):
 
 
 def test_places_are_refused(dataset):
-    with pytest.raises(MobilensError, match="tower events or GPS fixes"):
+    with pytest.raises(MobilensError, match="tower events, GPS fixes or trips"):
         detect_trips(replace(dataset, kind="places"))

@@ -23,6 +23,10 @@ CHOSEN = "#1597a5"  # the k in view, and polycentric people
 MASS = "#d6365a"  # the centre of mass, as in the paper
 MOST_WEIGHT, LISTED_REGIONS = 0.8, 3
 NO_RESIDENT = "Nobody lives in the study area"
+LONE_TRIPS = (
+    "Each trip here counts as a person, and one trip shows no centres and no home. They need a column that "
+    "says who made each trip; flows and mobilicities do not."
+)
 ENOUGH = (
     f"To be counted, a person needs {ENOUGH_PLACES} places and, where there are times, {ENOUGH_RECORDS} "
     f"records on {ENOUGH_DAYS} days and {ENOUGH_COVERAGE:.0%} coverage "

@@ -62,7 +62,7 @@ def events_chart(travel: Travel) -> Chart:
     return chart(
         drawing.properties(height=HEIGHT + 110),
         {"days": days},
-        title=f"{rows} per day, at all hours and places",
+        title=f"{rows} per day, in all periods and places",
         alt=f"{rows} on each of {len(days)} days, from {days['events'].min():,} to {days['events'].max():,}.",
     )
 

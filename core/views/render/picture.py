@@ -18,6 +18,7 @@ from .viewport import Viewport
 WIDTH, HEIGHT = 1280, 720
 PNG_SCALE = 1.5  # 1920 × 1080
 TOP, SIDE, BOTTOM, LEGEND_WIDTH = 76, 32, 40, 270
+FOOTNOTE_LETTERS = 200
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 
 
@@ -32,7 +33,7 @@ def to_svg(figure: Figure, context: Sequence[ContextLayer] = (), footnote: str =
         f'viewBox="0 0 {WIDTH} {HEIGHT}" font-family="{FONT}" role="img"><desc>{escape(figure.alt)}</desc>'
         f'<rect width="100%" height="100%" fill="white"/>{body}'
         f"{text(SIDE, 48, figure.title, min(28, 2200 / max(len(figure.title), 1)), bold=True)}"
-        f"{text(SIDE, HEIGHT - 15, footnote, 13, SOFT_INK)}</svg>"
+        f"{_footnote(footnote)}</svg>"
     )
     return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", " ", svg)  # XML has no way to write these
 
@@ -41,6 +42,14 @@ def to_png(figure: Figure, context: Sequence[ContextLayer] = (), footnote: str =
     import vl_convert
 
     return vl_convert.svg_to_png(to_svg(figure, context, footnote), scale=PNG_SCALE)
+
+
+def _footnote(words: str) -> str:
+    """In two lines at most, and smaller if need be: the note on privacy comes late in it."""
+    letters = max(FOOTNOTE_LETTERS, len(words) // 2 + 20)
+    lines, size = textwrap.wrap(words, letters), 13 * FOOTNOTE_LETTERS / letters
+    top = HEIGHT - 7 - 8 * len(lines)
+    return "".join(text(SIDE, top + 15 * row, line, size, SOFT_INK) for row, line in enumerate(lines))
 
 
 def _chart(figure: Chart) -> str:
