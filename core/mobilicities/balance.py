@@ -76,4 +76,6 @@ def balanced_rows(shares: csr_array, counts: NDArray[np.int64]) -> csr_array:
     """
     trust = (counts / (counts + np.median(counts))).astype(np.float32) if len(counts) else counts
     data = np.sqrt(shares.data * trust.repeat(np.diff(shares.indptr)), dtype=np.float32)
-    return csr_array((data, shares.indices, shares.indptr), shares.shape)
+    rows = csr_array((data, shares.indices, shares.indptr), shares.shape)
+    rows.sum_duplicates()  # or the fits, on their threads, would all sort these rows in place at once
+    return rows

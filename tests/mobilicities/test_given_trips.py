@@ -147,3 +147,10 @@ def test_the_commands_say_which_lines_and_list_the_stays(tmp_path, monkeypatch, 
     assert BOTH_LINES in capsys.readouterr().out
     assert json.loads((tmp_path / "mobilicities.json").read_text())["trips"]["on their own line"] == 18
     assert len(pd.read_csv(tmp_path / "stays.csv")) == 12 * 7
+
+
+def test_a_fit_does_not_write_to_the_pooled_matrix_that_its_threads_share():
+    matrix = waypoints_matrix(detect_trips(riders()))
+    before = matrix.fitted.indices.copy()
+    factorise(matrix, FactorParams(rank=2))
+    np.testing.assert_array_equal(matrix.fitted.indices, before)
