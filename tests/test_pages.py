@@ -27,25 +27,28 @@ DATASETS = {
     ),
     "one fix": lambda: dataset_of("fixes", time=[0]),
     "stays": lambda: commuters("ab", days=5),
-    "trips": riders,
     "one place": lambda: dataset_of("places", weight=[1.0]),
 }
 
 
-@pytest.mark.parametrize("kind", DATASETS)
-def test_every_tab_of_every_page(kind, monkeypatch):
+def started(dataset, monkeypatch):
     monkeypatch.setattr(browser, "connect", lambda *_: "")
     monkeypatch.setattr(warm_up, "start", lambda step: None)
     monkeypatch.setattr(progress, "PATIENCE_SECONDS", 120)
     # AppTest would run each page without app.py, as a server does only for its very first request.
     monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
     tab = Tab(host().visitor(None))
-    if dataset := DATASETS[kind]():
+    if dataset:
         layers = tuple(ContextLayer(*named) for named in CITY.layers().items())
         host().start(tab.visitor, Project(dataset, Document(layers=layers)))
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
     app.session_state["tab"] = tab
-    app.run()
+    return app.run(), tab
+
+
+@pytest.mark.parametrize("kind", DATASETS)
+def test_every_tab_of_every_page(kind, monkeypatch):
+    app, tab = started(DATASETS[kind](), monkeypatch)
     for page in PAGES:
         for panel in PANELS:
             app.session_state[panel] = True
@@ -56,3 +59,12 @@ def test_every_tab_of_every_page(kind, monkeypatch):
             tab.select(tabs={page: label})
             assert not app.run().exception, (page, label)
             assert next(each for each in app.tabs if each.label == label).children, (page, label)
+
+
+def test_pages_say_what_they_made_of_a_table_of_trips(monkeypatch):
+    app, tab = started(riders(), monkeypatch)
+    tab.select(trips_view="One day", tabs={"trips": "Who"}, person_layers=("Trajectory",))
+    said = {"person": "do not join up", "mobilicities": "own line for 18 trips", "trips": "Of 72 trips"}
+    for page, words in said.items():
+        app.switch_page(f"pages/{page}.py").run()
+        assert not app.exception and any(words in each.proto.body for each in app.get("html")), page

@@ -51,7 +51,7 @@ def model_for(dataset: Dataset, settings: MobilicitySettings) -> MobilicityModel
 
 def scope_note(model: MobilicityModel) -> None:
     if model.travel.is_given:
-        text.aside(routes_note(state.result(Travel.during, model.travel, model.matrix.params.period)))
+        text.aside(routes_note(model.travel.during(model.matrix.params.period)))
     least, area = model.matrix.params.min_waypoints, model.travel.area
     scope.note(area, in_force(model.settings, area, min_waypoints=least), outside_note(model.matrix))
 
