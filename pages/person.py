@@ -10,7 +10,7 @@ from mobilens.core.centres.space import Fitter
 from mobilens.core.compute.recipe import Recipe
 from mobilens.core.data.area import EVERYWHERE
 from mobilens.core.stays import Filters
-from mobilens.core.views.centres.findings import person_finding, regions_note
+from mobilens.core.views.centres.findings import LONE_TRIPS, person_finding, regions_note
 from mobilens.core.views.centres.person_map import LAYERS, person_map, trajectory
 from mobilens.core.views.centres.score_charts import cover_curves
 from mobilens.core.views.in_force import in_force
@@ -27,7 +27,7 @@ from mobilens.pages.parts.widgets.figures import show
 FITTING = "Fitting (the first time on a computer also compiles the method)"
 
 navigation.enter(__file__)
-dataset = need_data("gps", "See one person's activity centres, from GPS traces, visits or a tower log")
+dataset = need_data("gps", "See one person's activity centres, from GPS traces, visits, trips or a tower log")
 document = state.document()
 settings = state.tab().settings_in_view = document.centres
 
@@ -58,12 +58,15 @@ centres = person_head.named_centres(centre_columns(near, fit, home), document.zo
 area = scope.study_area(dataset, settings.filters.area)
 
 text.finding(person_finding(space, fit, person))
+if dataset.has_lone_trips:
+    text.caution(LONE_TRIPS)
 notes = [
     f"k = {fit.k} is chosen by hand; the method's k* is {space.k}." if choice else "",
     f"Too little data to trust k*: {near.shortfall}." if near.shortfall else "",
     f"{counted(len(space.cloud), 'place')}, weighed "
     f"{'as in the file' if dataset.kind == 'places' else f'by {person.measure}'}.",
-    f"{person.inferred:.0%} of all their hours are inferred from silences."
+    f"{person.inferred:.0%} of all their hours are inferred "
+    f"{'where trips do not join up' if dataset.kind == 'trips' else 'from silences'}."
     if person.inferred >= 0.005
     else "",
     f"They live outside {area.name}." if home and not area.contains(home.lat, home.lon) else "",

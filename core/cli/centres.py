@@ -1,6 +1,7 @@
 """Find each person's activity centres."""
 
 import argparse
+import sys
 from dataclasses import asdict
 
 from ..centres import CentreParams, Cohort, Settings
@@ -11,7 +12,7 @@ from ..errors import MobilensError
 from ..ingest import dropped_note
 from ..ingest.extras import Guesses, attributes_in
 from ..stays import Filters, PlaceParams, StayParams
-from ..views.centres.findings import cohort_finding, confidence_note, outsiders_note
+from ..views.centres.findings import LONE_TRIPS, cohort_finding, confidence_note, outsiders_note
 from ..views.in_force import in_force
 from ..wording import counted, people_counted
 from ..workshop.document import Document
@@ -62,7 +63,9 @@ def run(arguments: argparse.Namespace) -> None:
     folder, document = checked_destinations(arguments, "centres", names, inputs), _document(arguments)
     tell_report(dataset := read_inputs(arguments))
     project = Project(dataset, document := _with_attributes(document, arguments, dataset))
-    if dataset.kind == "fixes":
+    if dataset.has_lone_trips:
+        print(LONE_TRIPS, file=sys.stderr)
+    if dataset.kind in ("fixes", "trips"):
         folder.check(["stays"])
     with progress_bar(f"Centres of {len(dataset.people):,} people") as progress:
         cohort = project.centres.cohort(dataset, validate=arguments.validate, progress=progress)

@@ -50,7 +50,7 @@ class BatchReader:
         reading.settle(inputs, towers)
         self.plans, self.antennas = reading.plans, reading.antennas
         self._spots: list[pd.DataFrame] = []
-        self._used_keys = pa.array([], pa.string())
+        self._used_keys, self._has_lines = pa.array([], pa.string()), False
         settings = {name: str(getattr(params, name)) for name in params.specs()}
         self.tally.report = replace(self.tally.report, layouts=reading.layouts, settings=settings)
 
@@ -83,6 +83,7 @@ class BatchReader:
         self.tally.report += batch.report
         if self._on_rows:
             self._on_rows(len(rows))
+        self._has_lines |= "line" in rows.column_names and rows["line"].null_count < len(rows)
         used = [] if batch.stops is None else [batch.stops]
         for keys in rows["tower"].chunks if "tower" in rows.column_names else ():
             seen = np.zeros(len(keys.dictionary), bool)
@@ -124,6 +125,7 @@ class BatchReader:
             params=replace(self.params, columns={}),
             sites=sites,
             may_be_check_ins=kind == "fixes" and self.params.kind == AUTO and source.is_tabular,
+            has_lines=self._has_lines,
             tests_people=any(plan.people.tested and not plan.people.columns for plan in self.plans),
         )
 

@@ -7,7 +7,7 @@ from ..data.area import EVERYWHERE, Area
 from ..data.dataset import Dataset
 from ..data.geo import KM_PER_DEGREE
 from ..ingest.summary import ROW_NAMES, time_columns
-from ..wording import people_counted
+from ..wording import counted, people_counted
 from . import marks
 from .colours import ACCENT, FAINT, SEQUENTIAL, ramp
 from .figure import Chart, Map, Ramp
@@ -17,6 +17,8 @@ from .vega import chart, source
 
 def data_finding(dataset: Dataset, overview: Overview) -> str:
     what = f"{dataset.row_count:,} {ROW_NAMES[dataset.kind]} of {people_counted(len(dataset.people))}"
+    if dataset.has_lone_trips:
+        what = f"{counted(dataset.row_count, 'trip')}, each counted as a person"
     if not time_columns(dataset):
         return what
     first, last = (f"{day.day} {day:%B %Y}" for day in overview.span(dataset.timezone))
@@ -25,7 +27,8 @@ def data_finding(dataset: Dataset, overview: Overview) -> str:
 
 def preview_map(dataset: Dataset, overview: Overview, area: Area = EVERYWHERE) -> Map:
     """A dot for each tower, or each small square that holds rows; grey outside the study area."""
-    spots, side, rows = overview.counts["spots"], overview.square_degrees, ROW_NAMES[dataset.kind]
+    spots, side = overview.counts["spots"], overview.square_degrees
+    rows = "trip ends" if dataset.kind == "trips" else ROW_NAMES[dataset.kind]
     unit = f"square of {side * KM_PER_DEGREE * 1000:,.0f} m" if side else "tower"
     counts = spots["rows"].to_numpy()
     low, high = counts[0], counts[-1]
@@ -46,7 +49,7 @@ def preview_map(dataset: Dataset, overview: Overview, area: Area = EVERYWHERE) -
     busiest = f", the busiest {len(spots):,}" if overview.spots > len(spots) else ""
     return Map(
         title=f"Where the {rows} are",
-        alt=f"A map of {dataset.row_count:,} {rows}, with a dot for each {unit}.",
+        alt=f"A map of {dataset.row_count:,} {ROW_NAMES[dataset.kind]}, with a dot for each {unit}.",
         layers=(dots,),
         bounds=bounds,
         ramp=Ramp(f"{rows.capitalize()} per {unit}{busiest}", SEQUENTIAL, "few", "many"),

@@ -95,3 +95,10 @@ def test_a_surveys_times_of_day(starts, ends):
     rows = read(table, date="2024-05-13", timezone="UTC").rows
     assert rows["start"].dt.strftime("%d %H:%M").tolist() == ["13 07:45", "13 18:10", "13 23:45"]
     assert rows["end"].dt.strftime("%d %H:%M").tolist() == ["13 08:10", "13 18:45", "14 00:30"]
+
+
+def test_one_persons_lines_give_every_part_its_column():
+    shapes = np.where(CARD == 0, shapely.to_wkt(LINES), shapely.to_wkt(shapely.multipoints(PAIRS)))
+    table = pd.DataFrame({"user": CARD, **WHEN[0], "geom": shapes})
+    whole, split = read(table), read(table, parts=50)
+    assert whole.fingerprint == split.fingerprint and split.rows["line"].notna().tolist() == list(CARD == 0)

@@ -41,6 +41,7 @@ class Context:
     sites: Sites | None
     may_be_check_ins: bool
     tests_people: bool
+    has_lines: bool
 
 
 @dataclass
@@ -113,7 +114,7 @@ def clean_rows(batches: list[pa.Table], context: Context, *, whole: bool) -> tup
     if kind in ("places", "check-ins"):
         _check_places(rows)
     rows.tally.report = replace(rows.tally.report, rows_kept=len(rows["person"]))
-    table = _frame(rows, kind, towers)
+    table = _frame(rows, kind, context)
     return Dataset(kind=kind, rows=table, timezone=context.timezone, towers=towers, name=context.name), found
 
 
@@ -193,7 +194,7 @@ def _check_places(rows: Rows) -> None:
         limits.check_limit(places, PLACES_PER_PERSON, f"{rows.names['person'][person]} has too many places")
 
 
-def _frame(rows: Rows, kind: Kind, towers: pd.DataFrame | None) -> pd.DataFrame:
+def _frame(rows: Rows, kind: Kind, context: Context) -> pd.DataFrame:
     table = {"person": rows.categorical("person")}
     for name, shown in (("time", "start" if "end" in rows.columns else "time"), ("end", "end")):
         if name in rows.columns:
@@ -201,10 +202,10 @@ def _frame(rows: Rows, kind: Kind, towers: pd.DataFrame | None) -> pd.DataFrame:
     table |= {
         name: rows[name] for name in ("lat", "lon", "end_lat", "end_lon", "weight") if name in rows.columns
     }
-    if "line" in rows.columns and pd.notna(rows["line"]).any():
-        table["line"] = rows["line"]
+    if context.has_lines:
+        table["line"] = pd.Series(rows.columns.get("line", [None] * len(rows["person"])), dtype=object)
     if kind == "fixes" and "accuracy" in rows.columns and rows["accuracy"].any():
         table["accuracy"] = rows["accuracy"]
-    if towers is not None:
+    if context.sites:
         table["tower"] = pd.Categorical.from_codes(rows["tower"], rows.names["tower"], validate=False)
     return pd.DataFrame(table, copy=False)

@@ -10,7 +10,7 @@ from ...data.place_names import city_names, thousands_near
 from ...errors import MobilensError
 from ..limits import NeedsSetting
 from ..params import ReadParams
-from ..parse.positions import coordinate_system, faults, positions, trip_ends
+from ..parse.positions import coordinate_system, ends_and_lines, faults, positions
 from ..readers.sources import Source
 from ..readers.table import Tally
 from .choice import Proposal, Question, choose
@@ -66,7 +66,7 @@ def frame_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
     crs = params.crs or _stored_crs(source, roles)
     lat, lon = positions(source.sample, roles, crs, params.swap_lat_lon)
     if "geometry" in roles and np.isnan(lat).all():
-        ends = trip_ends(source.sample, {"geometry": roles["geometry"]}, crs, params.swap_lat_lon)
+        ends = ends_and_lines(source.sample, {"geometry": roles["geometry"]}, crs, params.swap_lat_lon)
         lat, lon = ends["lat"], ends["lon"]
     given = ~(np.isnan(lat) | np.isnan(lon) | ((lat == 0) & (lon == 0)))
     lat, lon = lat[given], lon[given]

@@ -9,7 +9,7 @@ from ...data.dataset import Kind
 from ...data.import_report import Layout
 from ..params import AUTO, ReadParams
 from ..parse.clock import LENGTH, Clock
-from ..parse.positions import faults, positions, trip_ends
+from ..parse.positions import ends_and_lines, faults, positions
 from ..parse.times import NO_TIME
 from ..parse.towers import Key
 from ..readers.sources import Source
@@ -146,7 +146,7 @@ def sample_of(plan: Plan, spots: pd.DataFrame | None = None) -> Sample:
     if plan.key and spots is not None:
         ends = plan.key.ends(rows, spots)
     elif plan.kind == "trips" and plan.placed:
-        ends = trip_ends(rows, roles, frame.crs, frame.swap)
+        ends = ends_and_lines(rows, roles, frame.crs, frame.swap)
     else:
         lat_lon = positions(rows, roles, frame.crs, frame.swap) if plan.placed else (np.ones(len(rows)),) * 2
         ends = dict(zip(("lat", "lon"), lat_lon, strict=True))

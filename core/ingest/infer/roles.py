@@ -74,7 +74,7 @@ def proposed_roles(source: Source) -> Roles:
     """The user's choices, and for the other columns what suggests itself."""
     found = by_name(source) if source.has_header else _by_values(source)
     if source.has_header:
-        found = _with_trip_ends(source, found)
+        found = _with_ends_and_lines(source, found)
     taken = {part for name in source.chosen.values() for part in source.parts(name)}
     found = {role: name for role, name in found.items() if name not in taken}
     if "start" in found and ("time" not in found or found.keys() & {"end", "duration"}):
@@ -89,7 +89,7 @@ def _holding(source: Source, pattern: str) -> list[str]:
     return [name for name in source.columns if source.share(name, pattern) > 0.6]
 
 
-def _with_trip_ends(source: Source, found: Roles) -> Roles:
+def _with_ends_and_lines(source: Source, found: Roles) -> Roles:
     """An origin and a destination on one row: as positions, each in one column, or as ids."""
     (lats, end_lats), (lons, end_lons) = at_ends("lat", source.columns), at_ends("lon", source.columns)
     near = [*lats, found.get("lat")][0], [*lons, found.get("lon")][0]

@@ -17,7 +17,7 @@ from ..readers.sources import FILE, ROW
 from ..readers.table import Tally
 from .clock import LENGTH
 from .hashing import hashes
-from .positions import faults, positions, trip_ends, wrapped
+from .positions import ends_and_lines, faults, positions, wrapped
 from .times import NO_TIME
 from .towers import Key
 from .values import Mask, encoded, flat, is_blank, is_false, is_true, numbers, text
@@ -129,7 +129,7 @@ def _where(cells: pa.Table, plan: Plan, problems: dict[str, Mask]) -> Columns:
         problems[MISSING_STOP] = np.isnan(columns["lat"] + columns["end_lat"])
         return columns
     if plan.kind == "trips":
-        columns |= trip_ends(cells, roles, frame.crs, frame.swap)
+        columns |= ends_and_lines(cells, roles, frame.crs, frame.swap)
     elif plan.placed:
         columns["lat"], columns["lon"] = positions(cells, roles, frame.crs, frame.swap)
     for prefix in [each for each in ("", "end_") if f"{each}lat" in columns]:

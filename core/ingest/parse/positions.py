@@ -85,7 +85,7 @@ def _coordinate(rows: pa.Table, name: str, hemisphere: str | None) -> Floats:
     return -np.abs(values) if re.search(r"(?i)[(\[](°|deg\w*)? ?(s|w|south|west)[)\]]", name) else values
 
 
-def trip_ends(rows: pa.Table, roles: dict[str, str], crs: str, swap: bool) -> dict[str, Any]:
+def ends_and_lines(rows: pa.Table, roles: dict[str, str], crs: str, swap: bool) -> dict[str, Any]:
     """lat, lon, end_lat and end_lon; and `line`, as WKB, where the table has lines."""
     ends: dict[str, Any] = {}
     if "geometry" in roles and "end_geometry" not in roles:

@@ -133,8 +133,9 @@ class Source:
     def first_values(self, column: str) -> pa.Array:
         """Its first cells that are not blank, which are enough to tell what it holds."""
         cells = self.cells(column, FIRST_VALUES)
-        cells = self.cells(column) if is_blank(cells).all() else cells
-        return cells.filter(~is_blank(cells))[:FIRST_VALUES]
+        if (blank := is_blank(cells)).all():
+            blank = is_blank(cells := self.cells(column))
+        return cells.filter(~blank)[:FIRST_VALUES] if blank.any() else cells
 
     def distinct(self, *columns: str) -> int:
         """How many values the columns take together in the sample."""
