@@ -140,7 +140,8 @@ class BatchReader:
             raise self._asking(
                 f"{share:.0%} of the rows of {source.name} put someone in two places at once."
                 " What tells people apart?",
-                f"{source.scope}person=NAME, or NAME+NAME, or --person-from file",
+                f"{source.scope}person=NAME, or NAME+NAME"
+                + ", or --person-from file" * (not plan.people.columns),
                 {"the people as they were read": answer_for(source, plan.people)},
             )
         return report + ImportReport(notes=found.notes)

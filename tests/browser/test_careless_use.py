@@ -114,7 +114,9 @@ def test_the_last_files_columns_are_not_applied_to_the_next(visit, tmp_path):
     for number in (1, 2):
         (tmp_path / str(number)).mkdir()
         stays[: 30 - number].to_csv(tmp_path / f"{number}/stays.csv", index=False)
-    assert "of 1 person" in visit.open().upload(tmp_path / "1/stays.csv").select("Person", "team").finding
+    assert visit.open().upload(tmp_path / "1/stays.csv").select("Person", "team")
+    assert "team" in visit.page.get_by_test_id("stMultiSelect").first.inner_text()
+    assert "Not kept" not in visit.text
     visit.click_text("Open other data").upload(tmp_path / "2/stays.csv", label="GPS traces")
     assert visit.finding.startswith("28 stays of 3 people")
 

@@ -32,14 +32,13 @@ def test_a_wrong_zone_shows_and_is_mended_after_a_page_change(visit, walk):
 
 
 def test_a_failed_import_changes_nothing_and_swapped_columns_take_one_click(visit, walk, tmp_path):
-    swapped = pd.read_csv(walk).head(100).rename(columns={"lat": "lon", "lon": "lat"})
+    swapped = pd.read_csv(walk).head(100).assign(lat=12.49, lon=41.89)
     swapped.to_csv(tmp_path / "swapped.csv", index=False)
     visit.open().upload(walk).click_text("Open other data").upload(
         tmp_path / "swapped.csv", label="GPS traces"
     )
-    assert "look swapped" in visit.text and visit.finding.startswith("240 fixes")
-    visit.page.get_by_test_id("stMain").get_by_text("Swap latitude and longitude").click()
-    assert visit.settle().finding.startswith("100 fixes")
+    assert "longitude swapped" in visit.text and visit.finding.startswith("240 fixes")
+    assert visit.click("near Rome").finding.startswith("100 fixes")
 
     (tmp_path / "places.csv").write_text("lat,lon,weight\n48.85,2.35,1\n")
     visit.upload(tmp_path / "places.csv", label="GPS traces").click("People", role="tab")

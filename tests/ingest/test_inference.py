@@ -74,7 +74,7 @@ TIMES = [
     lambda table: {"time GMT-03:30": wall(table, "UTC") - pd.Timedelta("210min")},
     lambda table: {"time [Europe/Paris]": wall(table, "Europe/Paris")},
     lambda table: {"datetime": wall(table, "Asia/Tokyo"), "tz": "Asia/Tokyo"},
-    lambda table: {"datetime": wall(table, "Asia/Kolkata"), "utc_offset": 330},
+    lambda table: {"datetime": wall(table, "America/Sao_Paulo"), "utc_offset": -180},
     lambda table: {"utc_time": wall(table, "UTC"), "timezone": "Asia/Tokyo"},
     lambda table: {"momento_captura": wall(table, "America/Santiago")},
     lambda table: {"ping_time_ms": table["time"].dt.as_unit("ms").astype("int64")},
@@ -130,6 +130,40 @@ def test_one_persons_trips_and_places_are_no_people():
     assert (
         len(read(table.assign(name=np.where(truth["lat"] > truth["lat"].mean(), "Work", None))).people) == 1
     )
+
+
+def sparse_visits(people):
+    """Each person has five favourites among 30 spots, and a row on most days."""
+    random = np.random.default_rng(0)
+    spots, person = SANTIAGO + random.normal(0, 0.04, (30, 2)), np.arange(people).repeat(40)
+    at = random.integers(0, 30, (people, 5))[person, random.integers(0, 5, len(person))]
+    time = START + pd.to_timedelta(random.integers(0, 40 * 86_400, len(person)), "s")
+    table = pd.DataFrame({"who": person, "time": time, "lat": spots[at, 0], "lon": spots[at, 1], "at": at})
+    return table.sort_values("time")
+
+
+def test_sparse_rows_are_people_who_keep_to_their_own_places_and_never_the_places_themselves():
+    many, one = sparse_visits(12), sparse_visits(1).drop(columns="who")
+    assert len(read(many.rename(columns={"who": "author_id", "at": "venue_no"})).people) == 12
+    assert sorted(len(each.people) for each in readings(many)) == [1, 12]
+    assert len(read(one.assign(category=one["at"] % 2 + 2).rename(columns={"at": "cluster_id"})).people) == 1
+
+
+def test_a_fleet_on_one_account_is_asked_about():
+    fleet = lives(minutes=5).rename(columns={"person": "imei"}).assign(customer_id=7)
+    assert sorted(len(each.people) for each in readings(fleet)) == [1, 3]
+
+
+def test_a_date_beside_a_clock_is_found_by_its_values_and_shares_its_zone(write):
+    truth = lives(days=2)
+    clocks = {"UTC": wall(truth, "UTC"), "LOCAL": wall(truth, "America/Santiago")}
+    columns = {
+        f"{zone} {part}": each.dt.strftime(form)
+        for zone, each in clocks.items()
+        for part, form in (("DATE", "%F"), ("TIME", "%T"))
+    }
+    table = truth.drop(columns="time").assign(day="Mon", **columns)
+    assert same(read(write("export_20240601.csv", table.to_csv(index=False))), truth)
 
 
 def test_people_whom_nothing_tells_apart_are_asked_about_even_past_the_sample(monkeypatch):
@@ -239,6 +273,7 @@ def test_accuracy_in_feet_is_metres():
     [
         {"Time (CST)": "2024-05-13 10:00"},
         {"time": "2024-05-13 10:00 CST"},
+        {"time": "2024-05-13 10:00", "lon": 116.4, "tz_offset": -480},
         {"time": "2024-05-13 10:00", "timezone": "local"},
     ],
 )
@@ -276,6 +311,8 @@ def test_calls_are_events_not_stays():
         dataset = read(calls.assign(**{column: [0, 40, 200] * 72}))
         assert dataset.kind == "events" and same(dataset, calls)
     assert read(calls.assign(duration_min=15)).kind == "stays"
+    with pytest.raises(NeedsSetting, match="seconds, minutes or hours"):
+        read(calls.assign(duration=21))  # which may be minutes, rounded up
 
 
 @pytest.mark.parametrize(("loggers", "kind"), [(1, "check-ins"), (12, "fixes")])
@@ -337,6 +374,7 @@ def cell_log(seed=0):
         ({"celda": "{row}"}, {"id": "{shuffled}", "codigo": "{row}"}),
         ({"location_id": "C{row}", "tac": "3533"}, {"cell_id": "{row}", "id": "C{row}", "lac": "9"}),
         ({"caller_antenna": "{row}"}, {"tower_id": "{site}", "antenna_id": "{row}"}),
+        ({"rat": "2", "bs": "{row}"}, {"code": "{row}"}),
         ({"servida_por": "K{row}"}, {"n": "{row}", "clave": "K{row}"}),
     ],
 )
@@ -352,6 +390,15 @@ def test_the_tower_key_is_the_one_that_matches_and_gives_plausible_moves(log_key
     dataset = read(log, towers=table)
     assert same(dataset, truth)
     assert (dataset.report.towers_read, dataset.report.towers_used) == (36, truth["row"].nunique())
+
+
+def test_a_row_number_does_not_stand_in_for_a_key_of_the_same_name_unasked():
+    truth, cells = cell_log()
+    with pytest.raises(NeedsSetting, match="by chance"):
+        read(
+            truth[["person", "time"]].assign(cell_id=truth["row"]),
+            towers=cells[["lat", "lon"]].assign(FID=cells.index, cell_id=cells.index + 700),
+        )
 
 
 def test_two_keys_that_fit_alike_are_asked_about():

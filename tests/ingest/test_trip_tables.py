@@ -36,18 +36,20 @@ WHERE = {
     },
     "a pair": {"geom": shapely.to_wkt(shapely.multipoints(PAIRS))},
     "a line": {"geometry": shapely.to_wkt(LINES)},
+    "a list": {"POLYLINE": [str(each.tolist()) for each in PAIRS]},
     "stops": {"boarding_stop": ORIGIN["stop_id"], "alighting_stop": DESTINATION["stop_id"]},
 }
 WHEN = [
     {"started_at": START, "finished_at": END},
     {"arrival_time": END, "departure_time": START},
     {"timestamp": START, "duration_min": 30},
+    {"start_utc": START.tz_localize(None), "end_time": END.strftime("%H:%M")},
 ]
 
 
 @pytest.mark.parametrize(("number", "where"), list(enumerate(WHERE)))
 def test_every_layout_gives_the_same_trips(write, number, where):
-    table = pd.DataFrame({"trip_id": np.arange(24), "ticket_no": CARD, **WHEN[number % 3], **WHERE[where]})
+    table = pd.DataFrame({"trip_id": np.arange(24), "ticket_no": CARD, **WHEN[number % 4], **WHERE[where]})
     inputs = [write("trips.csv", table.to_csv(index=False))]
     dataset = read(*inputs, *[write("stops.txt", STOPS.to_csv(index=False))] * (where == "stops"))
     rows = dataset.rows
@@ -102,3 +104,15 @@ def test_one_persons_lines_give_every_part_its_column():
     table = pd.DataFrame({"user": CARD, **WHEN[0], "geom": shapes})
     whole, split = read(table), read(table, parts=50)
     assert whole.fingerprint == split.fingerprint and split.rows["line"].notna().tolist() == list(CARD == 0)
+
+
+def test_a_household_and_a_members_number_make_a_person_whatever_they_are_called():
+    table = pd.DataFrame({"sampno": CARD // 2 + 70, "perno": CARD % 2 + 1, **WHEN[0], **WHERE["survey"]})
+    assert read(table).people.tolist() == ["70-1", "70-2", "71-1"]
+
+
+def test_steps_beside_a_fix_are_no_destination():
+    fixes = pd.DataFrame(
+        {"time": START, "x": ENDS[:, 1], "y": ENDS[:, 0], "dx": 0.001, "dy": 0.002, "id": CARD}
+    )
+    assert read(fixes, kind="auto").kind != "trips"

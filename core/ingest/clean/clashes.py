@@ -8,13 +8,15 @@ from ...data.geo import KM_PER_DEGREE, Floats, Ints, distance_km
 
 APART_KM = {"events": 3.0}
 """A phone at rest hops between towers. For other kinds it is 1 km."""
-AIRLINER_KMH = 1200
+AIRLINER_KMH, TOWN_KMH = 1200, 60
 SLACK = HOUR // 12
 TOO_MANY, ENOUGH = 0.3, 10
 """The share of rows, and the least number of them, at which a reading is refused."""
 
 
-def clashes(kind: Kind, person: np.ndarray, start: Ints, end: Ints, lat: Floats, lon: Floats) -> float:
+def clashes(
+    kind: Kind, person: np.ndarray, start: Ints, end: Ints, lat: Floats, lon: Floats, kmh: int = AIRLINER_KMH
+) -> float:
     """How many, of rows sorted by person and time. A leap counts half, since one stray fix makes two."""
     least = APART_KM.get(kind, 1.0)
     far = (np.abs(np.diff(lat)) + np.abs(np.diff(lon))) * KM_PER_DEGREE > least
@@ -26,4 +28,4 @@ def clashes(kind: Kind, person: np.ndarray, start: Ints, end: Ints, lat: Floats,
     # Times that are rounded to the hour or the day say nothing of speed.
     exact = (km > least) & bool((start[a] % HOUR).any())
     at_once = (overlap & (km > least)) | (exact & (waits == 0))
-    return float(at_once.sum() + (exact & ~at_once & (km * HOUR > AIRLINER_KMH * waits)).sum() / 2)
+    return float(at_once.sum() + (exact & ~at_once & (km * HOUR > kmh * waits)).sum() / 2)

@@ -4,6 +4,7 @@ import numpy as np
 import shapely
 
 from ...data.clock import HOUR
+from ...data.columns import MICROSECONDS
 from ...data.dataset import Kind
 from ..params import SECONDS_IN
 from ..parse.positions import shapes_in
@@ -11,7 +12,7 @@ from ..readers.sources import Source
 from .names import FAR_END, POSITION, TOWER_KEY, stem
 from .place import is_placed
 from .roles import Roles, missing
-from .sample import Sample, together
+from .sample import Sample
 
 MARKS = ("visible", "outlier")
 WHEN, UNTIL = ("person", "date", "time", "zone"), ("end_date", "end", "duration")
@@ -29,7 +30,7 @@ SHORTEST_STAY = HOUR // 12
 def proposed_kind(source: Source, roles: Roles, has_towers: bool) -> Kind:
     placed, timed = is_placed(roles), "time" in roles
     tower = roles.get("tower") or roles.get("tower_or_place")
-    if roles.keys() & {*FAR_END, "destination"} or (timed and _are_ways(source, roles)):
+    if roles.keys() & {*FAR_END, "destination"} or (timed and are_ways(source, roles)):
         return "trips"
     if timed and not placed and (has_towers or not source.has_header):
         return "events"
@@ -45,7 +46,7 @@ def proposed_kind(source: Source, roles: Roles, has_towers: bool) -> Kind:
     return "events" if tower and _fixed(source, roles, tower) else "fixes"
 
 
-def _are_ways(source: Source, roles: Roles) -> bool:
+def are_ways(source: Source, roles: Roles) -> bool:
     """Whether the geometry is mostly lines, or pairs of points."""
     shapes = shapes_in(source.sample[roles["geometry"]][:200]) if "geometry" in roles else np.array([None])
     ways = (shapely.get_dimensions(shapes) < 2) & (shapely.get_num_coordinates(shapes) > 1)
@@ -82,12 +83,10 @@ def kind_of_moments(sample: Sample, people: np.ndarray, unit_known: bool) -> Kin
     units = (
         [1]
         if unit_known
-        else [unit for unit in SECONDS_IN.values() if np.mean(lengths[a] * unit > waits) < 0.1]
+        else [
+            unit for unit in SECONDS_IN.values() if np.mean((lengths[a] - MICROSECONDS) * unit > waits) < 0.1
+        ]
     )
     if not units or np.quantile(lengths, 0.5) * max(units) >= SHORTEST_STAY:
         return None
-    spots = together(
-        np.zeros(len(sample), np.int64),
-        *(np.unique(each, return_inverse=True)[1] for each in (sample.lat, sample.lon)),
-    )
-    return "events" if spots.max() < len(sample) / 2 else "fixes"
+    return "events" if len(np.unique(sample.lat + 1j * sample.lon)) < len(sample) / 2 else "fixes"

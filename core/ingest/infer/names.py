@@ -36,6 +36,8 @@ ROLES = {
 POSITION = ("lat", "lon", "geometry", "north", "east")
 FAR_END = ("end_lat", "end_lon", "end_geometry")
 TOWER_KEY = ("mcc", "net", "area", "tower")
+SEVERAL = ("person", "tower")
+"""The roles that several columns can have together."""
 TOWER_ROLES = (*TOWER_KEY, *POSITION, "name", "indoor")
 
 _NAMES = {
@@ -113,6 +115,7 @@ _WORDS = {
     "lat": r"\b(lat|latitude?)\b",
     "lon": r"\b(lon|lng|longitude?)\b|\blong$",
     "geometry": r"\b(geom|geometry|wkt|wkb)\b",
+    "tower": r"^(id )?(cell|celda|antenna|antena|tower|torre)( id)?$",
     "duration": r"duration\b",
     "accuracy": r"^(?!.*\b(v|vert|vertical|altitude|speed|bearing|heading|course)\b).*\baccuracy\b",
     "maybe_person": r"^(anon\w*|hashed)? ?(person|user|subscriber|vehicle|veh|taxi|cab|car|truck|bike|card"
@@ -143,7 +146,7 @@ _SIDES = (
     "start(ed)?|orig(in|en|em)?|ori|from|pickup|pu|board(ing)?|subida|entry|tapin|depart(ure)?|dep|begin|o|s|1",
     "end(ed)?|dest(ination|ino)?|to|dropoff|do|alight(ing)?|bajada|exit|tapout|arriv(al|e)|arr|stop|d|e|2",
 )
-_STOP = "station|stop|zone|taz|location|place|dock|terminal|staypoint|paradero|parada|estacion|zona"
+_STOP = "station|stop|zone|taz|location|place|stn|dock|terminal|staypoint|paradero|parada|estacion|zona"
 _FILLER = f"({_STOP}|centroid|point|trip|[tl]pep|coord(inate|enada)?|gps|co|de|utm|local)*"
 _AT_AN_END = {
     "lat": "lat(itude?)?|y|northing",

@@ -7,6 +7,7 @@ from ..params import AUTO, LEVELS
 from ..readers.table import Table
 
 _PIECE = re.compile(r"part[-_]|(19|20)\d\d[-_]?[01]\d|.*=")
+_DATE = re.compile(r"[-_ ]*(?<!\d)(19|20)\d\d[-_]?[01]\d[-_]?[0-3]\d(?!\d)[-_ ]*")
 _FIXED = re.compile(r"(?i)takeout|.*location.history.*|timeline|records|20[0-3]\d(_[a-z]+)?")
 """What Google calls its files and folders, whoever they belong to."""
 
@@ -41,7 +42,8 @@ def _likeliest(tables: list[Table]) -> list[str]:
     """The last part of each path, once pieces and names that recur under different folders are cut."""
     loose = [table.file.name for table in tables if table.file.named_by_user]
     namesakes = len(set(loose)) < len(loose)
-    paths = [_without_pieces(table, _path(table, namesakes and table.file.named_by_user)) for table in tables]
+    paths = _undated([_path(table, namesakes and table.file.named_by_user) for table in tables])
+    paths = [_without_pieces(table, path) for table, path in zip(tables, paths, strict=True)]
     while True:
         above = defaultdict(set)
         for path in filter(None, paths):
@@ -52,6 +54,15 @@ def _likeliest(tables: list[Table]) -> list[str]:
         paths = [path[:-1] if path[:-1] in folders else path for path in paths]
     whole = _path(tables[0], False)[0]
     return [table.person or (path[-1] if path else whole) for table, path in zip(tables, paths, strict=True)]
+
+
+def _undated(paths: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Without the dates in file names, if what remains recurs: `ann_2024-05-13` and `ann_2024-05-14`."""
+    rest = [_DATE.sub("", path[-1]) for path in paths]
+    counts = Counter(rest)
+    if 2 * len(counts) > len(paths) or (len(counts) == 1 and _PIECE.match(paths[0][-1])):
+        return paths
+    return [(*path[:-1], name or path[-1]) for path, name in zip(paths, rest, strict=True)]
 
 
 def _without_pieces(table: Table, path: tuple[str, ...]) -> tuple[str, ...]:

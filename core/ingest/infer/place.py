@@ -19,7 +19,7 @@ from .roles import Roles
 
 DEGREES = "EPSG:4326"
 TESTED_SPOTS = 15
-CITY_THOUSANDS, CLEARLY = 100, 20
+CITY_THOUSANDS, METROPOLIS_THOUSANDS, CLEARLY = 100, 1000, 20
 
 
 @dataclass(frozen=True)
@@ -132,20 +132,17 @@ def _is_swapped(source: Source, roles: Roles, lat: Floats, lon: Floats, outside:
     """People live near towns. Ships and birds do not, so names and standards are never overruled unasked."""
     people, other = 0 if outside else _thousands(lat, lon), _thousands(lon, lat)
     unnamed = not source.has_header and "lat" in roles
-    doubted = other >= CLEARLY * people and other >= CITY_THOUSANDS
-    if not (outside or unnamed or doubted):
+    doubted = other >= CITY_THOUSANDS and (
+        other >= CLEARLY * people or (unnamed and people < CLEARLY * other)
+    )
+    if not (outside or doubted):
         return False
-    as_written = "hardly anybody lives there" * (unnamed and other > CLEARLY * people)
-    as_written = "the latitudes are out of range" if outside else as_written
+    fault = "hardly anybody lives there" * (unnamed and not people and other >= METROPOLIS_THOUSANDS)
+    fault = "the latitudes are out of range" if outside else fault
     here, there = _whereabouts(lat, lon, people), _whereabouts(lon, lat, other)
     proposals = [
-        Proposal(False, here, {"crs": DEGREES}, 0, as_written),
-        Proposal(
-            True,
-            there,
-            {"swap_lat_lon": True},
-            0 if doubted or (unnamed and people <= CLEARLY * other) else 1,
-        ),
+        Proposal(False, here, {"crs": DEGREES}, 0, fault),
+        Proposal(True, there, {"swap_lat_lon": True}),
     ]
     subject = f"The positions in {source.name} are read as lying at"
     return choose(

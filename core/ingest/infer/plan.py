@@ -15,12 +15,12 @@ from ..parse.towers import Key
 from ..readers.sources import Source
 from ..readers.table import Tally
 from .ids import People
-from .kind import USED, check_columns, kind_of_moments, proposed_kind
-from .names import POSITION, named, plain
+from .kind import USED, are_ways, check_columns, kind_of_moments, proposed_kind
+from .names import FAR_END, POSITION, named, plain
 from .place import Frame, frame_of, is_placed, position_roles
 from .roles import Roles, proposed_roles
 from .sample import Sample
-from .when import clock_of, duration_unit, time_roles, which_unit
+from .when import check_offset, clock_of, duration_unit, time_roles, which_unit
 
 FIRST_ROWS = 5
 
@@ -61,6 +61,12 @@ def found_roles(source: Source, params: ReadParams, tally: Tally) -> Roles:
     roles = proposed_roles(source)
     if {"tower_lat", "tower_lon"} <= roles.keys() and (params.kind in (AUTO, "events") or "lat" not in roles):
         roles |= {axis: roles[f"tower_{axis}"] for axis in ("lat", "lon") if axis not in source.chosen}
+    if "geometry" in roles and params.kind in (AUTO, "trips") and are_ways(source, roles):
+        roles = {
+            role: name
+            for role, name in roles.items()
+            if role not in {"lat", "lon", *FAR_END} - source.chosen.keys()
+        }
     roles = position_roles(source, time_roles(source, roles, tally))
     spare = {"device": roles.get("device") == roles.get("person"), "duration": "end" in roles}
     return {role: name for role, name in roles.items() if not spare.get(role)}
@@ -88,6 +94,8 @@ def make_plan(source: Source, roles: Roles, params: ReadParams, has_towers: bool
         zone=zone,
         outlier_columns=_outlier_columns(source, roles),
     )
+    if "zone" in clock.roles and plan.placed:
+        check_offset(source, used["zone"], sample_of(plan).lon)
     if "end" in used:
         plan = _in_order(plan, tally)
     if kind == "stays" and params.kind == AUTO and source.is_tabular:
@@ -115,8 +123,8 @@ def _in_order(plan: Plan, tally: Tally) -> Plan:
     """An arrival begins a stay and ends a trip, so the rows say which of two times comes first."""
     clock, rows = plan.clock, plan.source.sample
     start, _ = clock.starts(rows, nobody := np.zeros(len(rows)))
-    end, _ = clock.ends(rows, start, nobody)
-    backwards = (end < start)[(end != NO_TIME) & (start != NO_TIME)]
+    end, form = clock.ends(rows, start, nobody)
+    backwards = (end < start)[(end != NO_TIME) & (start != NO_TIME) & (form != LENGTH)]
     if len(backwards) < 3 or backwards.mean() < 0.9 or plan.source.chosen.keys() >= {"time", "end"}:
         return plan
     other = {"time": "end", "end": "time", "date": "end_date", "end_date": "date"}

@@ -11,7 +11,7 @@ from ..parse.times import CLOCK, NO_TIME, parse_times
 from ..parse.values import numbers
 from ..readers.header import UNNAMED
 from ..readers.sources import Source
-from .names import FAR_END, NAMES, at_ends, hinted, is_id_like, named, plain, words
+from .names import FAR_END, NAMES, SEVERAL, at_ends, hinted, is_id_like, named, plain, words
 
 Roles = dict[str, str]
 
@@ -31,7 +31,7 @@ def with_choices(sources: list[Source], columns: Roles, scope: str = "") -> list
     for key, name in sorted(columns.items(), key=lambda item: ":" in item[0]):
         role = key.rpartition(":")[2]
         meant = [each for each in scoped if key == each.scope + role or (key == role and not scope)]
-        found = [(each, column) for each in meant if (column := _spelled(each, name)) is not None]
+        found = [(each, column) for each in meant if (column := _spelled(each, role, name)) is not None]
         if meant and not found:
             raise missing(meant[0], f"column {name!r}", role)
         for each, column in found:
@@ -39,12 +39,12 @@ def with_choices(sources: list[Source], columns: Roles, scope: str = "") -> list
     return scoped
 
 
-def _spelled(source: Source, name: str) -> str | None:
+def _spelled(source: Source, role: str, name: str) -> str | None:
     spellings = {plain(each): each for each in source.columns if plain(each)}
     spellings |= {each: each for each in [*source.columns, ""]}
     parts = [
         spellings.get(part, spellings.get(plain(part) or part, spellings.get(UNNAMED + part)))
-        for part in source.parts(name)
+        for part in (source.parts(name) if role in SEVERAL else [name])
     ]
     return None if None in parts else "+".join(map(str, parts))
 
@@ -74,7 +74,7 @@ def proposed_roles(source: Source) -> Roles:
     """The user's choices, and for the other columns what suggests itself."""
     found = by_name(source) if source.has_header else _by_values(source)
     if source.has_header:
-        found = _with_ends_and_lines(source, found)
+        found = _with_trip_ends(source, found)
     taken = {part for name in source.chosen.values() for part in source.parts(name)}
     found = {role: name for role, name in found.items() if name not in taken}
     if "start" in found and ("time" not in found or found.keys() & {"end", "duration"}):
@@ -89,7 +89,7 @@ def _holding(source: Source, pattern: str) -> list[str]:
     return [name for name in source.columns if source.share(name, pattern) > 0.6]
 
 
-def _with_ends_and_lines(source: Source, found: Roles) -> Roles:
+def _with_trip_ends(source: Source, found: Roles) -> Roles:
     """An origin and a destination on one row: as positions, each in one column, or as ids."""
     (lats, end_lats), (lons, end_lons) = at_ends("lat", source.columns), at_ends("lon", source.columns)
     near = [*lats, found.get("lat")][0], [*lons, found.get("lon")][0]
@@ -98,6 +98,8 @@ def _with_ends_and_lines(source: Source, found: Roles) -> Roles:
         for side in at_ends("geometry", source.columns)
     ]
     stops = stop_columns(source)
+    # With no word for the origin, `dx` and `stop_lat` more often mean something else.
+    end_lats = [name for name in end_lats if lats or re.search("end|dest|drop|arr|2", plain(name))]
     if end_lats and end_lons and near[0] not in (None, end_lats[0]) and near[1]:
         ends = {"lat": str(near[0]), "lon": near[1], "end_lat": end_lats[0], "end_lon": end_lons[0]}
     elif all(points):
@@ -154,10 +156,12 @@ def unnamed_times(source: Source, roles: Roles) -> list[str]:
 
 
 def _by_values(source: Source) -> Roles:
-    """With no header: the times, and the first two decimal columns. Ids are found later, by tests."""
+    """With no header: the times, the first two decimal columns, and two more if they lie near.
+
+    Ids are found later, by tests."""
     if len(source.columns) >= 8 and source.share(source.columns[0], "^(GSM|UMTS|LTE|CDMA|NR)$") > 0.9:
         return {role: source.columns[number] for role, number in OPENCELLID.items()}
-    found: Roles = {}
+    found, degrees = Roles(), {}
     for name in source.columns:
         size = np.abs(np.nan_to_num(numbers(source.first_values(name))))
         if source.share(name, r"^\d\d?:\d\d") > 0.8:
@@ -167,8 +171,11 @@ def _by_values(source: Source) -> Roles:
         ):
             found.setdefault("end" if "time" in found else "time", name)
         elif source.share(name, DECIMAL) > 0.6 and np.median(size) <= 180:
-            found.setdefault("lon" if "lat" in found else "lat", name)
-    return found if "lon" in found else {role: name for role, name in found.items() if role != "lat"}
+            degrees[name] = np.nanmedian(numbers(source.first_values(name)))
+    first, second = (list(degrees.values())[at : at + 2] for at in (0, 2))
+    both_ends = len(second) == 2 and np.allclose(first, second, rtol=0, atol=0.2)
+    axes = ("lat", "lon", "end_lat", "end_lon")[: 4 if both_ends else 2 * (len(first) == 2)]
+    return found | dict(zip(axes, degrees, strict=False))
 
 
 def _counts_up(source: Source, column: str) -> bool:

@@ -1,6 +1,7 @@
 """The sample's usable rows as arrays, on which proposed readings are tested."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -47,11 +48,20 @@ class Sample:
         km = self.km(*self.steps(groups))
         return float(km.mean()) if len(km) else np.inf
 
-    def clashes(self, kind: Kind, groups: Ints) -> float:
+    def clashes(self, kind: Kind, groups: Ints, kmh: int) -> float:
         order = np.lexsort((self.start, groups))
         return clashes(
-            kind, groups[order], self.start[order], self.end[order], self.lat[order], self.lon[order]
+            kind, groups[order], self.start[order], self.end[order], self.lat[order], self.lon[order], kmh
         )
+
+    @cached_property
+    def spots(self) -> Ints:
+        """A number for each square of about 200 m; for a trip, for each pair of them, either way round."""
+        ends = [
+            np.rint(lat * 500) * 2**20 + np.rint(lon * 500)
+            for lat, lon in ((self.lat, self.lon), (self.end_lat, self.end_lon))
+        ]
+        return together(*(pd.factorize(each)[0] for each in np.sort(ends, axis=0)))
 
     def are_concurrent(self, groups: Ints, within: Ints) -> bool:
         """Whether groups go on side by side, as people do, and not one after another, as trips do."""

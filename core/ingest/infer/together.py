@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...data.geo import distance_km, mean_position
-from ..clean.clashes import clashes
+from ..clean.clashes import TOWN_KMH, clashes
 from ..limits import NeedsSetting
 from ..readers.sources import FILE
 from .plan import Plan
@@ -61,9 +61,10 @@ def _colliding_ids(plan: Plan, rows: pd.DataFrame) -> str:
 
     def count(*by: str) -> float:
         ordered = shared.assign(group=shared.groupby(list(by)).ngroup()).sort_values(["group", "start"])
-        return clashes(
-            plan.kind, *(ordered[name].to_numpy() for name in ("group", "start", "end", "lat", "lon"))
+        group, start, end, lat, lon = (
+            ordered[name].to_numpy() for name in ("group", "start", "end", "lat", "lon")
         )
+        return clashes(plan.kind, group, start, end, lat, lon, TOWN_KMH)
 
     few = max(0.05 * len(shared), 1)
     if (

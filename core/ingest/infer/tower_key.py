@@ -259,42 +259,54 @@ def best_join(plan: Plan, table: TowerTable, tally: Tally) -> tuple[Join, bool]:
     for join, rank in search.joins():
         ranks.setdefault(join, rank)
     if not ranks:
-        raise missing(
-            *(
-                (towers, "id for its towers")
-                if search.log.keys or plan.kind == "trips"
-                else (log, "tower id")
-            ),
-            "tower",
-        )
+        has_ids = search.log.keys or plan.kind == "trips"
+        raise missing(towers, "id for its towers", "tower") if has_ids else missing(log, "tower id", "tower")
     fits = {join: search.fit(join) for join in ranks}
-    if not (most := max(fit.placed for fit in fits.values())):
+    if not any(fit.placed for fit in fits.values()):
         return max(ranks, key=lambda join: fits[join].listed), False
-    matching = {
-        join: fit
-        for join, fit in fits.items()
-        if fit.placed >= most * (0.9 if ranks[join] == ANY_NAME else 0.2)
-    }
-    shortest, proposals = min(fit.km for fit in matching.values()), list[Proposal[Join]]()
+    faults, proposals = _faults(fits, ranks, towers), list[Proposal[Join]]()
     for join, fit in sorted(fits.items(), key=lambda item: -item[1].placed):
         if any(fits[each.reading].covers(fit) for each in proposals) or (
             not fit.placed and ranks[join] == ANY_NAME
         ):
             continue
-        fault = ""
-        if join not in matching:
-            fault = f"{fit.placed:.0%} of rows match"
-        elif 2 * shortest + 0.1 < fit.km < np.inf:
-            fault = f"people move {fit.km:.1f} km a step, not {shortest:.1f}"
-        ours = with_key({}, join.log)
         theirs = "+".join(join.table.columns)
-        answer = {log.scope + role: name for role, name in ours.items()} | {f"{towers.scope}tower": theirs}
+        answer = {log.scope + role: name for role, name in with_key({}, join.log).items()}
+        answer[f"{towers.scope}tower"] = theirs
         rank = min(ranks[each] for each in fits if each == join or fit.covers(fits[each]))
-        proposals.append(
-            Proposal(join, f"{'+'.join(join.log.columns)} as {theirs}", {"columns": answer}, rank, fault)
-        )
+        said = f"{'+'.join(join.log.columns)} as {theirs}"
+        proposals.append(Proposal(join, said, {"columns": answer}, rank, faults.get(join, "")))
     subject, asked = (
         f"{log.name} is joined to {towers.name} by",
         f"Which columns join {log.name} to {towers.name}?",
     )
     return choose(proposals, Question(subject, asked), tally), True
+
+
+def _faults(fits: dict[Join, Fit], ranks: dict[Join, int], towers: Source) -> dict[Join, str]:
+    """Each test is against the best of those that passed the ones before."""
+    faults: dict[Join, str] = {}
+
+    def passing() -> dict[Join, Fit]:
+        return {join: fit for join, fit in fits.items() if join not in faults}
+
+    most = max(fit.placed for fit in fits.values())
+    for join, fit in fits.items():
+        if fit.placed < most * (0.9 if ranks[join] == ANY_NAME else 0.2):
+            faults[join] = f"{fit.placed:.0%} of rows match"
+    widest = max(fit.spots.nunique() for fit in passing().values())
+    for join, fit in passing().items():
+        if (used := fit.spots.nunique()) < widest / 4:
+            faults[join] = f"only {used:,} of the towers are used"
+    shortest = min(fit.km for fit in passing().values())
+    namesakes_fail = any(plain(each.log.columns[-1]) == plain(each.table.columns[-1]) for each in faults)
+    for join, fit in passing().items():
+        if 2 * shortest + 0.1 < fit.km < np.inf:
+            faults[join] = f"people move {fit.km:.1f} km a step, not {shortest:.1f}"
+        elif (
+            namesakes_fail
+            and ranks[join] == ANY_NAME
+            and towers.share(join.table.columns[-1], r"^\d{1,4}$") > 0.9
+        ):
+            faults[join] = "such small numbers can match by chance"
+    return faults

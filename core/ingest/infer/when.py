@@ -8,11 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...data.clock import HOUR
 from ...data.geo import Floats
 from ...errors import MobilensError
 from ..limits import NeedsSetting
 from ..params import AUTO, SECONDS_IN, ReadParams
-from ..parse.clock import Clock, is_zone
+from ..parse.clock import Clock, is_zone, zone_offset
 from ..parse.times import DAY_AND_MONTH, NO_TIME, SHARED_ABBREVIATION, clock_seconds
 from ..parse.values import encoded, is_blank, matches, numbers
 from ..readers.sources import Source
@@ -41,12 +42,29 @@ def time_roles(source: Source, roles: Roles, tally: Tally) -> Roles:
     roles = dict(roles)
     if "time" not in source.chosen and (found := _time_column(source, roles, tally)):
         roles["time"] = found
+    if "date" not in source.chosen and "time" in roles and is_clock(source, roles["time"]):
+        roles = {role: name for role, name in roles.items() if role != "date"} | _date_column(source, roles)
     for time, day in (("time", "date"), ("end", "end_date")):
         if time not in roles and day in roles:
             roles[time] = roles.pop(day)
         elif day in roles and not is_clock(source, roles[time]):
             del roles[day]
     return roles
+
+
+def _date_column(source: Source, roles: Roles) -> Roles:
+    """Whichever holds dates. `UTC DATE` goes with `UTC TIME`, whatever else there is."""
+    others = [name for name in source.columns if name == roles.get("date") or name not in roles.values()]
+    dated = [
+        name
+        for name in others
+        if source.share(name, r"^\w+[-/. ]\w+[-/., ]+\d\d|^(19|20)\d{6}$") > 0.5 or name == roles.get("date")
+    ]
+    dated = [
+        name for name in dated if is_time(source, name) and not re.search("birth|dob|nacim", plain(name))
+    ]
+    dated.sort(key=lambda name: (-len({*words(name)} & {*words(roles["time"])}), name != roles.get("date")))
+    return dict(zip(["date"], dated, strict=False))
 
 
 def _time_column(source: Source, roles: Roles, tally: Tally) -> str:
@@ -101,7 +119,7 @@ def clock_of(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> 
     cells = source.first_values(roles["time"])
     for cell in cells.filter(matches(cells, SHARED_ABBREVIATION))[:1].to_pylist():
         raise _which_zone(source, cell.split()[-1])
-    if zone := _stated_zone(source, roles["time"]):
+    if zone := _stated_zone(source, roles["time"]) or _stated_zone(source, roles.get("date", "local")):
         return replace(clock, zone=zone), zone
     if "zone" in roles:
         zones = source.cells(roles["zone"])
@@ -150,7 +168,7 @@ def _stated_zone(source: Source, column: str) -> str:
     """By the header, as in `Time (UTC+8)` or `time [Europe/Paris]`, or by the format."""
     if offset := re.search(r"(?i)(?:utc|gmt) ?([-+−]) ?(\d\d?)(?:[:_]?(\d\d))?", column):
         return f"UTC{offset[1].replace('−', '-')}{int(offset[2]):02}:{offset[3] or '00'}"
-    if re.search("utc|gmt", plain(column)):
+    if any(re.search("^(utc|gmt)|(utc|gmt)$", word) for word in words(column)):
         return "UTC"
     if said := re.search(
         r"(?:[(\[_ ])([A-Z][a-z]+/[\w/+-]+|[A-Z]{1,3}[SDE]T|[A-Z]{2}T(?=[)\]]))[)\]]?$", column
@@ -166,8 +184,16 @@ def _stated_zone(source: Source, column: str) -> str:
     return source.first.timezone or "UTC" * marked
 
 
+def check_offset(source: Source, column: str, lon: Floats) -> None:
+    """JavaScript counts an offset the other way round, so its sign must fit the longitude."""
+    offset = zone_offset("".join(source.first_values(column)[:1].to_pylist()))
+    sun = np.median(lon) / 15 * HOUR if len(lon) else 0
+    if offset and abs(offset + sun) < 2 * HOUR < abs(offset - sun) / 2:
+        raise _which_zone(source, f"{column}, whose sign does not fit the place")
+
+
 def _which_zone(source: Source, said: str) -> NeedsSetting:
-    return NeedsSetting(f"Which time zone does {source.name} mean by {said[:40]}?", "file_timezone", "ZONE")
+    return NeedsSetting(f"Which time zone does {source.name} mean by {said[:80]}?", "file_timezone", "ZONE")
 
 
 def _day_first(source: Source, roles: Roles, params: ReadParams, tally: Tally) -> bool:

@@ -57,6 +57,13 @@ class Clock:
         if "end" not in self.roles:
             return self._lengths(cells), np.full(len(start), LENGTH, np.int8)
         same_day = self.end_is_clock and "end_date" not in self.roles
+        if same_day and not (self.dates or "date" in self.roles):  # the start's column has the day
+            wall, naive = parse_times(cells[self.roles["time"]], self.day_first)
+            clock = joined(pa.repeat("2001-01-01", len(wall)), cells[self.roles["end"]], self.digits)
+            end = parse_times(clock, False)[0]
+            return np.where(naive & (end != NO_TIME), (end - wall) % DAY, NO_TIME), np.full(
+                len(end), LENGTH, np.int8
+            )
         end, naive = self._times(cells, "end", "date" if same_day else "end_date", person)
         return end + DAY * (same_day & (end < start) & (end != NO_TIME)), naive.astype(np.int8)
 

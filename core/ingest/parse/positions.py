@@ -15,7 +15,8 @@ from .values import Mask, degrees, flat, matches, numbers, text
 
 _PAIR = r"^(?:geo:|\()?(?P<lat>-?\d+\.\d+)°?[,; ]+(?P<lon>-?\d+\.\d+)°?\)?$"
 _WKT = r"^(SRID=\d+;)?(?i:(multi)?(point|linestring|polygon))[ ZM]*\("
-ONE_COLUMN = rf"{_PAIR}|{_WKT}|^0[01]0[0-6]0000[0-9A-Fa-f]{{34,}}$"
+_LIST = r"^\[\[-?\d"
+ONE_COLUMN = rf"{_PAIR}|{_WKT}|{_LIST}|^0[01]0[0-6]0000[0-9A-Fa-f]{{34,}}$"
 """A position or a shape as text."""
 
 
@@ -44,11 +45,19 @@ def to_degrees(x: Floats, y: Floats, crs: str) -> tuple[Floats, Floats]:
 
 
 def shapes_in(column: pa.Array) -> Any:
-    """Shapely geometries from WKB, hexadecimal WKB or WKT; None where a cell is none of them."""
+    """Shapes from WKB, hexadecimal WKB, WKT or `[[lon, lat], …]`; None where a cell is none of them."""
     column = flat(column)
     if pa.types.is_binary(column.type) or pa.types.is_large_binary(column.type):
         return shapely.from_wkb(column.to_numpy(zero_copy_only=False), on_invalid="ignore")
     cells = pc.replace_substring_regex(text(column), r"^SRID=\d+;", "")
+    if matches(cells[:100], _LIST).any():
+        for pattern, spelled in (
+            (r"\] ?, ?\[", ";"),
+            (", ?", " "),
+            (";", ","),
+            (r"^\[\[(.*)\]\]$", r"LINESTRING(\1)"),
+        ):
+            cells = pc.replace_substring_regex(cells, pattern, spelled)
     parse = shapely.from_wkb if matches(cells[:20], "^0[01][0-9A-Fa-f]+$").any() else shapely.from_wkt
     return parse(cells.to_numpy(zero_copy_only=False), on_invalid="ignore")
 

@@ -13,7 +13,7 @@ from mobilens.core.data.dataset import Dataset
 from mobilens.core.data.import_report import Layout
 from mobilens.core.errors import EXPECTED, explained
 from mobilens.core.ingest import NeedsSetting, ReadParams
-from mobilens.core.ingest.infer.names import ROLES, TOWER_ROLES
+from mobilens.core.ingest.infer.names import ROLES, SEVERAL, TOWER_ROLES
 from mobilens.core.ingest.infer.reading import TOWERS
 from mobilens.core.ingest.params import zone_names
 from mobilens.core.workshop.storage.library import Source
@@ -147,7 +147,7 @@ def role_pickers(attempt: Attempt, layout: Layout) -> None:
             "key": f"{attempt.id}.role.{layout.scope}{layout.name}.{role}",
             "write": chosen,
         }
-        if role in ("person", "tower"):  # which several columns can make together
+        if role in SEVERAL:
             parts = (
                 [name]
                 if name in layout.columns
