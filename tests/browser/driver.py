@@ -78,6 +78,12 @@ class Visit:
         self.context.add_cookies(list(cookies))
         self.page = self.context.new_page()
 
+    @property
+    def front(self):
+        """The page, brought forward: Chromium draws a tab behind another once a second, and clicks wait."""
+        self.page.bring_to_front()
+        return self.page
+
     def second_tab(self):
         tab = copy.copy(self)
         tab.page = self.context.new_page()
@@ -114,20 +120,20 @@ class Visit:
         return self.page.locator(".finding").first.inner_text()
 
     def go(self, title):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).first.click()
+        self.front.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).first.click()
         return self.settle()
 
     def click(self, name, role="button", nth=0):
-        self.page.get_by_role(role, name=name).filter(visible=True).nth(nth).click()
+        self.front.get_by_role(role, name=name).filter(visible=True).nth(nth).click()
         return self.settle()
 
     def click_text(self, words, nth=0):
         """For expanders, toggles and pills."""
-        self.page.get_by_text(words, exact=True).filter(visible=True).nth(nth).click()
+        self.front.get_by_text(words, exact=True).filter(visible=True).nth(nth).click()
         return self.settle()
 
     def fill(self, label, value, nth=0):
-        box = self.page.get_by_role("textbox", name=label).or_(
+        box = self.front.get_by_role("textbox", name=label).or_(
             self.page.get_by_role("spinbutton", name=label)
         )
         box.nth(nth).fill(value)
@@ -135,7 +141,7 @@ class Visit:
         return self.settle()
 
     def select(self, label, option):
-        box = self.page.get_by_role("combobox", name=label).first
+        box = self.front.get_by_role("combobox", name=label).first
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()

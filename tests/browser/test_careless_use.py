@@ -19,7 +19,7 @@ def titles(visit):
 
 
 def button(visit, name, nth=0):
-    return visit.page.get_by_role("button", name=name).filter(visible=True).nth(nth)
+    return visit.front.get_by_role("button", name=name).filter(visible=True).nth(nth)
 
 
 def test_a_server_killed_in_mid_work_gives_everything_back(browser, shared, tmp_path):

@@ -63,7 +63,8 @@ class Reading:
         tables = []
         for source, roles in zip(sources, found, strict=True):
             said = proposed_roles(source) if has_log and roles else roles
-            if is_placed(roles) and not said.keys() & {"person", "time", "start", "weight", "end_lat"}:
+            placed = is_placed(roles) and ("lat" not in roles or source.share(roles["lat"], r"\d") > 0.5)
+            if placed and not said.keys() & {"person", "time", "start", "weight", "end_lat"}:
                 tables.append(source)
         return tables if len(tables) < len(sources) else []
 
