@@ -21,9 +21,9 @@ def server(browser):
 
 
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, server, request):
     """A new visitor, who must end the test without having made an outside request."""
-    visitor = Visit(browser, server)
+    visitor = Visit(browser, server, maps=bool(request.node.get_closest_marker("maps")))
     yield visitor
     visitor.context.close()
     assert visitor.outside == []

@@ -22,6 +22,9 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 OUTSIDE = re.compile(r"^(?!http://127\.0\.0\.1:|file:)")
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [class*=st-key-job]')"""
+NO_WEBGL = """const context = HTMLCanvasElement.prototype.getContext
+HTMLCanvasElement.prototype.getContext = function (kind, ...more) {
+    return kind.startsWith("webgl") ? null : context.call(this, kind, ...more) }"""
 
 
 def find_chromium():
@@ -70,12 +73,14 @@ def serving(command=MOBILENS, cwd=ROOT, env=None, port=None):
 class Visit:
     """One visitor, with a browser profile of their own."""
 
-    def __init__(self, browser, url, size=(1280, 720), theme="light", cookies=()):
+    def __init__(self, browser, url, size=(1280, 720), theme="light", cookies=(), maps=True):
         self.url, self.outside = url, []
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
         self.context.set_default_timeout(90_000)
         self.context.route(OUTSIDE, self._abort)
         self.context.add_cookies(list(cookies))
+        if not maps:  # with no GPU each takes seconds to draw, which a test that looks at none is spared
+            self.context.add_init_script(NO_WEBGL)
         self.page = self.context.new_page()
 
     @property

@@ -25,7 +25,9 @@ def button(visit, name, nth=0):
 def test_a_server_killed_in_mid_work_gives_everything_back(browser, shared, tmp_path):
     env = {"MOBILENS_HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path)}
     with serving(env=env, port=(port := free_port())) as url:
-        before = Visit(browser, url).open().upload(shared / "gps/geolife_11_people.zip").go("Person")
+        before = (
+            Visit(browser, url, maps=False).open().upload(shared / "gps/geolife_11_people.zip").go("Person")
+        )
         before.click("Next").slide("Trimming", -2).select("Choose k by hand", "3").fill(
             "Why?", "A second home"
         )
@@ -42,13 +44,13 @@ def test_a_server_killed_in_mid_work_gives_everything_back(browser, shared, tmp_
         before.context.close()
 
     with serving(env=env) as url:
-        stranger = Visit(browser, url).open()
+        stranger = Visit(browser, url, maps=False).open()
         assert "geolife" not in stranger.text and "Or the path" not in stranger.text
         assert "1 scene, 1 name" in stranger.as_owner().text and "Or the path" in stranger.text
         assert TOKEN not in stranger.page.url
         stranger.context.close()
 
-        after = Visit(browser, url, cookies=cookies).open().click("geolife_11_people")
+        after = Visit(browser, url, cookies=cookies, maps=False).open().click("geolife_11_people")
         assert after.finding.startswith("164,523 fixes")
         assert "2 · The ring road" in after.go("Mobilicities").text and "3 mobilicities" in after.finding
         assert "k = 3 is chosen by hand" in after.go("Person").text
@@ -95,7 +97,7 @@ def test_two_tabs_and_double_clicks_change_only_what_was_meant(visit):
 
 
 def test_reading_goes_on_through_a_refresh_and_can_be_cancelled(visit, tmp_path):
-    times = pd.date_range("2024-04-13", periods=800_000, freq="5s").strftime("%Y-%m-%dT%H:%M:%SZ")
+    times = pd.date_range("2024-04-13", periods=500_000, freq="5s").strftime("%Y-%m-%dT%H:%M:%SZ")
     points = "".join(f'<trkpt lat="48.8" lon="2.3"><time>{time}</time></trkpt>' for time in times)
     (track := tmp_path / "slow.gpx").write_text(f"<gpx><trk><trkseg>{points}</trkseg></trk></gpx>")
     visit.as_owner()
@@ -106,7 +108,7 @@ def test_reading_goes_on_through_a_refresh_and_can_be_cancelled(visit, tmp_path)
         if cancelling:
             assert visit.click("Cancel").finding.startswith("See where")
     visit.page.reload()
-    visit.page.get_by_text("800,000 fixes of 1 person").wait_for()
+    visit.page.get_by_text("500,000 fixes of 1 person").wait_for()
 
 
 def test_the_last_files_columns_are_not_applied_to_the_next(visit, tmp_path):

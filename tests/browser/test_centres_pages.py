@@ -2,6 +2,7 @@ import json
 import re
 
 import pandas as pd
+import pytest
 
 from benchmarks.people import simulated_places
 from mobilens.core.cli import main
@@ -16,6 +17,7 @@ def slider_values(visit, label):
     return [float(each.get_attribute("aria-valuetext")) for each in sliders.all()]
 
 
+@pytest.mark.maps
 def test_who_has_more_than_one_centre_how_sure_and_what_does_one_look_like(visit, shared, tmp_path):
     geolife = shared / "gps/geolife_11_people.zip"
     assert main(["centres", str(geolife), "--out", str(tmp_path)]) == 0
@@ -54,6 +56,7 @@ def test_every_view_of_the_sample_draws(visit):
     assert visit.slide("Pull the clouds", -18).finding.startswith("One centre")
 
 
+@pytest.mark.maps
 def test_settings_choices_and_the_view_survive(visit):
     visit.open("person").click("Open the simulated sample").map_is_drawn()
     chart = visit.page.get_by_test_id("stDeckGlJsonChart")
@@ -95,6 +98,7 @@ def test_a_long_run_can_be_cancelled_and_old_results_are_marked(visit, tmp_path)
     assert "cancelled" not in visit.text
 
 
+@pytest.mark.maps
 def test_the_street_map_asks_for_nothing_until_it_is_switched_on(visit):
     style = f"{visit.url}/own-tiles/style.json"
     visit.context.route(
@@ -110,7 +114,7 @@ def test_the_street_map_asks_for_nothing_until_it_is_switched_on(visit):
 
 def test_a_cold_deep_link_opens_its_page(browser):
     with serving() as url:
-        visit = Visit(browser, url).open("cohort")
+        visit = Visit(browser, url, maps=False).open("cohort")
         assert visit.finding.startswith("See how many people")
         assert visit.page.get_by_test_id("stTopNavLink").count() >= 8
         visit.context.close()

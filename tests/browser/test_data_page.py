@@ -16,6 +16,7 @@ def walk(tmp_path):
     return tmp_path / "walk.csv"
 
 
+@pytest.mark.maps
 def test_a_sample_is_one_click_from_a_map(visit):
     visit.open().click(SAMPLES["gps"].title)
     assert "fixes of 60 people" in visit.finding

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 
 def open_sample(visit, page):
     return visit.open(page).click("Open the simulated sample")
@@ -9,6 +11,7 @@ def legend(visit):
     return visit.page.locator(".legend").first.inner_text()
 
 
+@pytest.mark.maps
 def test_settle_on_a_rank_name_the_mobilicities_and_find_the_metro(visit):
     open_sample(visit, "rank").slide("Rank", -3).click("Suggest a rank")
     assert "suggests rank 8" in visit.finding
@@ -34,6 +37,7 @@ def test_settle_on_a_rank_name_the_mobilicities_and_find_the_metro(visit):
     assert f"{metro} · The *metro* <city>" in legend(visit)
 
 
+@pytest.mark.maps
 def test_twenty_changes_of_rank_leave_no_map_blank(visit):
     open_sample(visit, "rank")
     rank = 8
@@ -45,6 +49,7 @@ def test_twenty_changes_of_rank_leave_no_map_blank(visit):
     assert visit.map_is_drawn(0) and visit.map_is_drawn(1)
 
 
+@pytest.mark.maps
 def test_a_clicked_tower_shows_its_mix(visit):
     open_sample(visit, "mobilicities").click_text("Fill the areas").map_is_drawn()
     box = visit.page.get_by_test_id("stDeckGlJsonChart").bounding_box()
@@ -64,6 +69,7 @@ def test_detection_settings_are_tried_on_one_day_before_everyone(visit):
     assert visit.click_text("One day").click("Apply to everyone").click_text("Everyone").finding != everyone
 
 
+@pytest.mark.maps
 def test_a_thin_real_log_reaches_a_map_with_its_stability_and_a_way_on(visit, shared):
     assert "tower events of 100 people" in visit.open().upload(shared / "towers/hangzhou_movr.csv").finding
     assert "79 people travel in 8 mobilicities" in visit.go("Mobilicities").finding

@@ -10,7 +10,7 @@ from tests.workshop.example import HOSTILE, assert_same
 
 def test_the_whole_week(browser, tmp_path):
     with serving() as url:
-        monday = Visit(browser, url).open().click("Simulated tower log").go("Mobilicities")
+        monday = Visit(browser, url, maps=False).open().click("Simulated tower log").go("Mobilicities")
         monday.slide("Rank", -2).click("Names", "tab").fill("Name for 1", HOSTILE)
         monday.pin("The city", HOSTILE).go("Person")
         person = (
@@ -63,7 +63,7 @@ def test_the_whole_week(browser, tmp_path):
 
 
 def test_two_visitors_at_once_share_nothing(browser, server, visit):
-    other = Visit(browser, server).open("mobilicities")
+    other = Visit(browser, server, maps=False).open("mobilicities")
     for visitor in (visit.open("cohort"), other):
         visitor.page.get_by_role("button", name="Open the simulated sample").click()
     visit.page.get_by_text("of 54 people with enough data have").wait_for()

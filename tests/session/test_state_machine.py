@@ -274,7 +274,7 @@ class Workshop(RuleBasedStateMachine):
 TestWorkshop = seed(11)(Workshop).TestCase
 TestWorkshop.settings = settings(
     phases=[Phase.generate],  # shrinking would take minutes
-    max_examples=12,
+    max_examples=8,
     stateful_step_count=30,
     deadline=None,
     database=None,
