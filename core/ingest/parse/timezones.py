@@ -29,7 +29,10 @@ def zone_at(lat: Floats, lon: Floats, rows: Floats) -> str:
 
 def both_instants(wall: Ints, zone: str) -> tuple[Ints, Ints]:
     """The earlier and the later instant of each wall-clock time. They differ in the hour that repeats."""
-    codes, quarters = pd.factorize(wall // QUARTER_HOUR)
+    codes = wall // QUARTER_HOUR
+    codes -= (first := codes.min() if len(codes) else 0)
+    used = np.bincount(codes) > 0  # quicker than hashing, and 130 years have under 5 million
+    quarters, codes = first + np.flatnonzero(used), (used.cumsum() - 1)[codes]
     clocks, info = (
         [datetime(1970, 1, 1) + timedelta(minutes=15 * n) for n in quarters.tolist()],
         ZoneInfo(zone),
