@@ -20,6 +20,8 @@ class Layout:
     first_rows: dict[str, list[str]] = field(default_factory=dict)
     scope: str = ""
     """Before a role, as in `towers:lat`, it keeps a choice of column to these files."""
+    layers: list[str] = field(default_factory=list)
+    """The sheets or layers of its file."""
     crs: str = ""
     zone: str = ""
     """In words, what the positions and the times were read as."""

@@ -194,6 +194,7 @@ def layout_of(source: Source, roles: Roles, format: str = "", crs: str = "", zon
         roles=roles,
         first_rows={name: cells for name, cells in shown.items() if any(cells)},
         scope=source.scope,
+        layers=list(source.first.layers),
         crs=crs,
         zone=zone,
     )

@@ -150,7 +150,9 @@ def _dates(source: Source, clock: Clock, params: ReadParams) -> tuple[str, ...]:
         return ()
     dates = tuple(params.date or _date_in(str(table.file.name)) for table in source.tables)
     if not all(dates):
-        question = f"{clock.roles['time']} in {source.name} has times of day only. On which date?"
+        question = (
+            f"{clock.roles['time']} in {source.name} has times of day only. On which date, as YYYY-MM-DD?"
+        )
         raise NeedsSetting(question, "date", "YYYY-MM-DD")
     return dates
 

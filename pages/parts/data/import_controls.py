@@ -167,6 +167,9 @@ def role_pickers(attempt: Attempt, layout: Layout) -> None:
         role for role in offered if role in {*layout.roles, *needed, *(() if placed else ("lat", "lon"))}
     ]
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(layout.layers) > 1:
+            with st.container(width=220):
+                guess(attempt, "tower_layer" if of_towers else "layer", layout.name, layout.layers)
         for role in in_view:
             picker(role)
         others = st.popover(
