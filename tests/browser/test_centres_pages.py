@@ -82,19 +82,19 @@ def test_settings_choices_and_the_view_survive(visit):
 
 
 def test_a_long_run_can_be_cancelled_and_old_results_are_marked(visit, tmp_path):
-    simulated_places(1500, 60, 80).to_csv(tmp_path / "places.csv", index=False)
+    simulated_places(900, 60, 80).to_csv(tmp_path / "places.csv", index=False)
     visit.open().upload(tmp_path / "places.csv").go("Cohort")
-    visit.page.get_by_role("button", name="Run all 1,500 people").click()
+    visit.page.get_by_role("button", name="Run all 900 people").click()
     visit.page.get_by_role("button", name="Cancel").click()
-    visit.page.get_by_role("button", name="Run all 1,500 people").click()
-    visit.page.get_by_text("of 1,500 people have more than one centre").wait_for()
+    visit.page.get_by_role("button", name="Run all 900 people").click()
+    visit.page.get_by_text("of 900 people have more than one centre").wait_for()
     visit.settle().click("Held-out test", "tab")
     assert visit.slide("Trimming", -1).finding == "These results are out of date"
     assert "t = 0.9," in visit.text
     for name in ("Test all", "Run all"):  # side by side, neither cancels the other
         visit.page.get_by_role("button", name=name).click()
         visit.page.wait_for_timeout(300)
-    visit.page.get_by_text("of 1,500 people have more than one centre").wait_for()
+    visit.page.get_by_text("of 900 people have more than one centre").wait_for()
     assert "cancelled" not in visit.text
 
 

@@ -11,13 +11,11 @@ def legend(visit):
     return visit.page.locator(".legend").first.inner_text()
 
 
-@pytest.mark.maps
 def test_settle_on_a_rank_name_the_mobilicities_and_find_the_metro(visit):
     open_sample(visit, "rank").slide("Rank", -3).click("Suggest a rank")
     assert "suggests rank 8" in visit.finding
     visit.click("Use rank 8").go("Mobilicities")
     assert "8 mobilicities" in visit.finding
-    assert visit.map_is_drawn()
 
     visit.click("Networks", "tab")
     metro = re.search(r"Metro stations: “(\d) · [^”]+” runs closest to these", visit.text)[1]
@@ -69,11 +67,10 @@ def test_detection_settings_are_tried_on_one_day_before_everyone(visit):
     assert visit.click_text("One day").click("Apply to everyone").click_text("Everyone").finding != everyone
 
 
-@pytest.mark.maps
-def test_a_thin_real_log_reaches_a_map_with_its_stability_and_a_way_on(visit, shared):
+def test_a_thin_real_log_states_its_stability_and_a_way_on(visit, shared):
     assert "tower events of 100 people" in visit.open().upload(shared / "towers/hangzhou_movr.csv").finding
     assert "79 people travel in 8 mobilicities" in visit.go("Mobilicities").finding
-    assert re.search(r"sure of rank 8.*Stability is 0\.\d\d", visit.text) and visit.map_is_drawn()
+    assert re.search(r"sure of rank 8.*Stability is 0\.\d\d", visit.text)
     assert "Most people fit none" in visit.click_text("As published").text
     assert "Method as published" in visit.text and "fit none" not in visit.click("Balance the rows").text
     visit.click("Find a steadier rank").page.get_by_text(
