@@ -10,7 +10,7 @@ import pyarrow as pa
 from ...data.clock import HOUR
 from ...data.columns import instants
 from ...data.dataset import PLACES_PER_PERSON, Dataset, Kind
-from ...data.geo import distance_km
+from ...data.geo import KM_PER_DEGREE
 from ...data.import_report import MISSING_TOWER, ImportReport
 from ...wording import counted
 from .. import limits
@@ -26,6 +26,8 @@ from .jumps import find_jumps
 from .order import sorted_rows
 from .rows import Rows
 
+GOLDEN = (5**0.5 - 1) / 2
+"""Its multiples spread over a person's rows evenly, and in step with no rhythm of theirs."""
 MOST_VOTES = 100
 """A person's say in the kind grows with their rows up to this, so that one logger outvotes no crowd."""
 
@@ -173,18 +175,20 @@ def _mend_dates(rows: Rows, found: Findings) -> None:
 
 def _votes(rows: Rows) -> dict[str, int]:
     """Someone is sparse if most of their rows are over half an hour apart, and few could be one stay."""
-    person, waits = rows["person"], np.diff(rows["time"])
-    long = np.flatnonzero(waits > HOUR // 2)
-    long = long[person[long] == person[long + 1]]
-    steps = (
-        np.diff(np.searchsorted(person, np.arange(len(rows.names["person"]) + 1, dtype=person.dtype))).clip(1)
-        - 1
-    )
-    km = distance_km(rows["lat"][long], rows["lon"][long], rows["lat"][long + 1], rows["lon"][long + 1])
-    stayed = long[(km < 0.05) & (waits[long] <= 12 * HOUR)]
-    apart, still = (np.bincount(person[each], minlength=len(steps)) for each in (long, stayed))
+    person, lat, lon = rows["person"], rows["lat"], rows["lon"]
+    offsets = np.searchsorted(person, np.arange(len(rows.names["person"]) + 1, dtype=person.dtype))
+    steps = (np.diff(offsets) - 1).clip(0)
     votes = steps.clip(max=MOST_VOTES)
-    return {"votes": int(votes.sum()), "sparse": int(votes[(2 * apart > steps) & (4 * still < steps)].sum())}
+    voter = np.arange(len(votes)).repeat(votes)
+    turn = np.arange(len(voter)) - (votes.cumsum() - votes)[voter]
+    at = offsets[voter] + (turn * GOLDEN % 1 * steps[voter]).astype(np.int64)
+    at = np.where(steps[voter] > MOST_VOTES, at, offsets[voter] + turn)
+    waits = rows["time"][at + 1] - rows["time"][at]
+    long = waits > HOUR // 2
+    east = (lon[at + 1] - lon[at]) * np.cos(np.radians(lat[at]))
+    stayed = long & (waits <= 12 * HOUR) & (np.hypot(lat[at + 1] - lat[at], east) * KM_PER_DEGREE < 0.05)
+    apart, still = (np.bincount(voter, each, len(votes)) for each in (long, stayed))
+    return {"votes": int(votes.sum()), "sparse": int(votes[(2 * apart > votes) & (4 * still < votes)].sum())}
 
 
 def _check_places(rows: Rows) -> None:
