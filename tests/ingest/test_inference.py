@@ -9,55 +9,9 @@ import pandas as pd
 import pytest
 
 from mobilens.core.cli import main
-from mobilens.core.ingest import NeedsSetting, ReadParams, read
+from mobilens.core.ingest import NeedsSetting, read
 from mobilens.core.ingest.readers import sources
-
-SANTIAGO, ROME = (-33.44, -70.65), (41.89, 12.49)
-START = pd.Timestamp("2024-05-13 04:00", tz="UTC")
-
-
-def lives(people=3, city=SANTIAGO, seed=0, minutes=20, days=1):
-    """People who are at work from the 9th to the 17th hour of each day, and else at home."""
-    random, tables = np.random.default_rng(seed), []
-    for person in range(people):
-        since = np.arange(0, days * 1440, minutes)
-        home, work = city + random.uniform(-0.1, 0.1, (2, 2))
-        spots = np.where((since // 60 % 24 // 9 == 1)[:, None], work, home) + random.normal(
-            0, 2e-5, (len(since), 2)
-        )
-        table = {"person": str(101 + 7 * person), "time": START + pd.to_timedelta(since, "min")}
-        tables.append(pd.DataFrame(table).assign(lat=spots[:, 0].round(6), lon=spots[:, 1].round(6)))
-    return pd.concat(tables, ignore_index=True)
-
-
-def same(dataset, truth, *, ids=True):
-    rows, truth = dataset.rows, truth.sort_values(["person", "time"])
-    if dataset.towers is not None:
-        rows = rows.assign(**dataset.towers[["lat", "lon"]].iloc[rows["tower"].cat.codes].to_dict("list"))
-    return (
-        len(rows) == len(truth)
-        and (rows["person"].tolist() == truth["person"].tolist() or not ids)
-        and rows["person"].cat.codes.tolist() == pd.factorize(truth["person"])[0].tolist()
-        and rows["time"].tolist() == truth["time"].tolist()
-        and np.allclose(rows[["lat", "lon"]], truth[["lat", "lon"]], rtol=0, atol=1e-6)
-    )
-
-
-def readings(*inputs, params=None, **options):
-    """The dataset; or, where reading asks, those that its answers lead to."""
-    params = params or ReadParams()
-    try:
-        return [read(*inputs, **options, **vars(params))]
-    except NeedsSetting as asked:
-        assert asked.answers and "--" not in asked.question, asked
-        answered = [params.answered(each) for each in asked.answers.values()]
-    assert params not in answered, "an answer changed nothing"
-    return [dataset for each in answered for dataset in readings(*inputs, params=each, **options)]
-
-
-def wall(table, zone):
-    return table["time"].dt.tz_convert(zone).dt.tz_localize(None)
-
+from tests.ingest.planted import ROME, SANTIAGO, START, lives, readings, same, wall
 
 PEOPLE = [
     lambda table: {"user_id": table["person"]},
@@ -352,81 +306,3 @@ def test_each_layout_of_files_has_its_own_columns_and_coordinates():
     dataset = read(truth[:72], other, crs="EPSG:32719", columns={"2:person": "a"})
     assert same(dataset, truth)
     assert [each.crs for each in dataset.report.layouts] == ["WGS 84 degrees", "WGS 84 / UTM zone 19S"]
-
-
-def cell_log(seed=0):
-    """People walk along a line of 12 sites with 3 cells each."""
-    random = np.random.default_rng(seed)
-    cells = pd.DataFrame({"site": np.arange(36) // 3 + 1, "sector": np.arange(36) % 3 + 1})
-    cells = cells.assign(lat=14.7 + cells["site"] / 100, lon=-17.45 + cells["site"] / 100)
-    log = lives()[["person", "time"]]
-    at = np.abs(np.arange(216) // 3 % 22 - 11) * 3 + random.integers(0, 3, 216)
-    return log.assign(**cells.iloc[at].to_dict("list"), row=at), cells
-
-
-@pytest.mark.parametrize(
-    ("log_key", "table_key"),
-    [
-        ({"enodeb_id": "{site}", "cell_id": "{sector}"}, {"enodeb_id": "{site}", "cell_id": "{sector}"}),
-        ({"enb": "{site}", "cell_id": "{sector}"}, {"ci": "{sector}", "station": "{site}"}),
-        ({"lac": "{site}", "cell": "{sector}"}, {"laci": "{site}_0{sector}"}),
-        ({"cgi": "{site}:{sector}"}, {"lac": "{site}", "cid": "{sector}"}),
-        ({"celda": "{row}"}, {"id": "{shuffled}", "codigo": "{row}"}),
-        ({"location_id": "C{row}", "tac": "3533"}, {"cell_id": "{row}", "id": "C{row}", "lac": "9"}),
-        ({"caller_antenna": "{row}"}, {"tower_id": "{site}", "antenna_id": "{row}"}),
-        ({"rat": "2", "bs": "{row}"}, {"code": "{row}"}),
-        ({"servida_por": "K{row}"}, {"n": "{row}", "clave": "K{row}"}),
-    ],
-)
-def test_the_tower_key_is_the_one_that_matches_and_gives_plausible_moves(log_key, table_key):
-    truth, cells = cell_log()
-    cells = cells.assign(row=cells.index, shuffled=np.random.default_rng(0).permutation(36))
-    log, table = (
-        rows[kept].assign(
-            **{name: [form.format(**row) for row in rows.to_dict("records")] for name, form in key.items()}
-        )
-        for rows, kept, key in ((truth, ["person", "time"], log_key), (cells, ["lat", "lon"], table_key))
-    )
-    dataset = read(log, towers=table)
-    assert same(dataset, truth)
-    assert (dataset.report.towers_read, dataset.report.towers_used) == (36, truth["row"].nunique())
-
-
-def test_a_row_number_does_not_stand_in_for_a_key_of_the_same_name_unasked():
-    truth, cells = cell_log()
-    with pytest.raises(NeedsSetting, match="by chance"):
-        read(
-            truth[["person", "time"]].assign(cell_id=truth["row"]),
-            towers=cells[["lat", "lon"]].assign(FID=cells.index, cell_id=cells.index + 700),
-        )
-
-
-def test_two_keys_that_fit_alike_are_asked_about():
-    truth, cells = cell_log()
-    table = cells[["lat", "lon"]].assign(id=cells.index[::-1], codigo=cells.index)
-    found = readings(truth[["person", "time"]].assign(celda=truth["row"]), towers=table)
-    assert sorted(same(each, truth) for each in found) == [False, True]
-
-
-def test_logs_and_tower_tables_with_no_header_or_in_one_workbook(write, tmp_path):
-    truth, cells = cell_log()
-    log, table = truth[["person", "time", "row"]], cells[["lon", "lat"]]
-    bare = write("log.tsv", log.to_csv(index=False, header=False, sep="\t"))
-    assert same(read(bare, write("towers.tsv", table.round(2).to_csv(header=False, sep="\t"))), truth)
-    with pd.ExcelWriter(book := tmp_path / "a.xlsx", engine="xlsxwriter") as writer:
-        log.assign(time=wall(log, "UTC")).rename(columns={"row": "cell"}).to_excel(
-            writer, sheet_name="log", index=False
-        )
-        table.rename_axis("cell").to_excel(writer, sheet_name="cells")
-    for settings in ({}, {"layer": "log"}, {"tower_layer": "cells"}):
-        assert same(read(book, **settings), truth)
-
-
-def test_opencellid_with_no_header(write):
-    truth, cells = cell_log()
-    lines = [
-        f"GSM,608,1,{c.site},{c.sector},0,{c.lon:.2f},{c.lat:.2f},1000,3,1,1459692342,1488328617,0"
-        for c in cells.itertuples()
-    ]
-    log = truth[["person", "time"]].assign(lac=truth["site"], cell_id=truth["sector"])
-    assert same(read(log, towers=write("608.csv", "\n".join(lines))), truth)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ...data.clock import HOUR
+from ...data.clock import DAY, HOUR
 from ...data.columns import instants
 from ...data.dataset import PLACES_PER_PERSON, Dataset, Kind
 from ...data.geo import KM_PER_DEGREE
@@ -106,12 +106,10 @@ def clean_rows(batches: list[pa.Table], context: Context, *, whole: bool) -> tup
             for axis in ("lat", "lon")
         )
         end = rows.columns.get("end", rows["time"])
-        found.counts["clashes"] = round(2 * clashes(kind, rows["person"], rows["time"], end, lat, lon)) // 2
+        found.counts["clashes"] = int(clashes(kind, rows["person"], rows["time"], end, lat, lon))
     if kind == "fixes" and (kmh := context.params.jump_speed_kmh):
-        rows.drop(
-            "impossible jump",
-            jumps := find_jumps(rows["person"], rows["time"], rows["lat"], rows["lon"], kmh),
-        )
+        jumps = find_jumps(rows["person"], rows["time"], rows["lat"], rows["lon"], kmh)
+        rows.drop("impossible jump", jumps)
         found.counts["jumps"] = int(jumps.sum())
     if kind in ("places", "check-ins"):
         _check_places(rows)
@@ -165,7 +163,7 @@ def _mend_dates(rows: Rows, found: Findings) -> None:
     shift, stray = stray_dates(rows["person"], rows["time"])
     if len(shift):
         for name in rows.columns.keys() & {"time", "end"}:
-            rows[name][shift] += ROLLOVER_DAYS * 24 * HOUR
+            rows[name][shift] += ROLLOVER_DAYS * DAY
         found.counts["rolled over"] = len(shift)
     if len(stray):
         rows.drop("dated years from the person's other rows", np.isin(np.arange(len(rows["time"])), stray))

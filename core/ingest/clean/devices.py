@@ -24,10 +24,8 @@ def second_devices(person: np.ndarray, device: np.ndarray, time: Ints, lat: Floa
     days = days.rename_axis(["person", "day", "device"]).reset_index()
     days["range"] = days.groupby(["person", "device"])["range"].transform("mean")
     days = days.sort_values(["range", "device"], ascending=False)
-    days["opens"], days["closes"] = (
-        getattr(days.groupby(["person", "day"])[end], way)()
-        for end, way in (("first", "cummin"), ("last", "cummax"))
-    )
+    devices = days.groupby(["person", "day"])
+    days["opens"], days["closes"] = devices["first"].cummin(), devices["last"].cummax()
     # Each device sees the span of those that range wider.
     wider = (
         days.groupby(["person", "day"])[["opens", "closes"]]

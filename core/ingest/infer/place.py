@@ -129,7 +129,7 @@ def _whereabouts(lat: Floats, lon: Floats, thousands: float) -> str:
 
 
 def _is_swapped(source: Source, roles: Roles, lat: Floats, lon: Floats, outside: bool, tally: Tally) -> bool:
-    """People live near towns. Ships and birds do not, so names and standards are never overruled unasked."""
+    """People live near towns. Ships and birds do not, so towns alone never overrule a name or a standard."""
     people, other = 0 if outside else _thousands(lat, lon), _thousands(lon, lat)
     unnamed = not source.has_header and "lat" in roles
     doubted = other >= CITY_THOUSANDS and (

@@ -167,9 +167,10 @@ class Reading:
                     self._show(
                         source, with_key(table.roles, key), format="tower table", crs=table.frame.words
                     )
-                    matched.append(table.antennas(key, self.tally)) if fits else unmatched.append(
-                        (table, key)
-                    )
+                    if fits:
+                        matched.append(table.antennas(key, self.tally))
+                    else:
+                        unmatched.append((table, key))
         for table, _ in unmatched if matched else ():
             self.tally.pass_over(f"{table.source.name}, because none of its ids is in the data.")
         listed = pd.concat(matched or [table.antennas(key, self.tally) for table, key in unmatched])

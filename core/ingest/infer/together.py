@@ -40,7 +40,7 @@ def _rows(plan: Plan, sample: Sample) -> pd.DataFrame:
     source = plan.source
     number = source.sample[FILE].to_numpy()[sample.rows]
     first, *others = (source.cells(name).take(sample.rows).to_pandas() for name in plan.people.columns)
-    files = [source.tables[each].file for each in range(len(source.tables))]
+    files = [table.file for table in source.tables]
     return pd.DataFrame(
         {
             "person": first.str.cat(others, "-") if others else first,
