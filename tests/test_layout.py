@@ -6,16 +6,17 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-GROUND = {"compute", "data"}
-ANALYSIS = GROUND | {"ingest", "stays", "centres", "mobilicities", "zones"}
+BASE = {"compute", "data"}
+ANALYSIS = BASE | {"ground", "ingest", "stays", "centres", "mobilicities", "zones"}
 MAY_IMPORT = {
     "compute": set(),
     "data": {"compute"},
-    "ingest": GROUND,
-    "stays": GROUND,
-    "centres": GROUND | {"stays"},
-    "mobilicities": GROUND,
-    "zones": GROUND | {"centres", "mobilicities"},
+    "ground": BASE,
+    "ingest": BASE,
+    "stays": BASE,
+    "centres": BASE | {"stays"},
+    "mobilicities": BASE,
+    "zones": BASE | {"centres", "mobilicities"},
     "views": ANALYSIS,
     "workshop": ANALYSIS | {"views"},
     "cli": ANALYSIS | {"views", "workshop"},

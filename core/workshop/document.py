@@ -8,6 +8,7 @@ from ..centres import Settings
 from ..data.area import AreaParams
 from ..data.layers import ContextLayer
 from ..errors import MobilensError
+from ..ground.streets import Streets
 from ..mobilicities.matching import Name, Palette, footprint, match_names
 from ..mobilicities.model import MobilicityModel
 from ..mobilicities.params import MobilicitySettings
@@ -59,6 +60,7 @@ class Document:
     before_published: Methods | None = None
 
     layers: tuple[ContextLayer, ...] = ()
+    street_plans: tuple[Streets, ...] = ()
     attribute_tables: tuple[Attributes, ...] = ()
     chosen_k: tuple[ChosenK, ...] = ()
     names: tuple[Name, ...] = ()
@@ -80,6 +82,10 @@ class Document:
         return self.find(Attributes, Attributes.id)
 
     @property
+    def streets(self) -> Streets | None:
+        return self.find(Streets, Streets.id)
+
+    @property
     def zones(self) -> ContextLayer | None:
         """The layer that places are named from: the one with most named zones, if any has several."""
         best = max(self.layers, key=lambda layer: layer.named_zones, default=None)
@@ -95,7 +101,7 @@ class Document:
         """Equal for two documents that differ only in what was looked at."""
         chosen = tuple(each for each in self.decisions if each.reason)
         items = self.layers, self.attribute_tables, self.chosen_k, self.names, self.scenes, chosen
-        return self.title, self.centres, self.mobilicities, self.privacy, items
+        return self.title, self.centres, self.mobilicities, self.privacy, self.street_plans, items
 
     def items(self, kind: type[K]) -> tuple[K, ...]:
         return getattr(self, COLLECTIONS[kind])

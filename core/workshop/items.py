@@ -10,6 +10,7 @@ from ..centres import Cohort, Settings
 from ..centres.groups import Joined, compare_groups, join_attributes
 from ..data.layers import ContextLayer
 from ..errors import MobilensError
+from ..ground.streets import Streets
 from ..mobilicities.matching import Name
 from ..mobilicities.params import MobilicitySettings
 from ..views.figure import Figure
@@ -102,7 +103,7 @@ class Attributes:
         return replace(joined, polycentric=joined.polycentric[counted], attributes=joined.attributes[counted])
 
 
-Item = Scene | Decision | ChosenK | Attributes | Name | ContextLayer
+Item = Scene | Decision | ChosenK | Attributes | Name | ContextLayer | Streets
 
 COLLECTIONS: dict[type, str] = {
     Scene: "scenes",
@@ -111,6 +112,7 @@ COLLECTIONS: dict[type, str] = {
     Attributes: "attribute_tables",
     Name: "names",
     ContextLayer: "layers",
+    Streets: "street_plans",
 }
 """Where each kind is in a `Document`."""
 
@@ -129,3 +131,5 @@ def label_of(item: Item) -> str:
             return f"the name “{item.name or item.note}”"
         case ContextLayer():
             return f"the layer “{item.name}”"
+        case Streets():
+            return "the streets"

@@ -1,0 +1,1 @@
+"""What lies under the data on a map: water, streets and names."""
