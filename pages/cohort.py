@@ -62,10 +62,9 @@ else:
         show(
             state.result(centres_map, cohort, flows=flows),
             key="cohort_map",
-            width=600,
             height=420,
             on_pick=people.choose,
-            for_sharing=partial(cells_map, cohort, flows=flows, min_people=document.privacy.min_people),
+            for_sharing=partial(cells_map, cohort, flows=flows),
         )
     with right:
         if len(cohort.counted):

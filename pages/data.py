@@ -109,7 +109,7 @@ def summary(dataset: Dataset, overview: Overview) -> None:
     left, right = st.columns([5, 3] if timed else [3, 1], gap="medium")
     with left:
         preview = state.result(preview_map, dataset, overview, area)
-        show(preview, key="preview", width=560 if timed else 660, height=440)
+        show(preview, key="preview", height=440)
     with right:
         if timed:
             hours(dataset, overview)

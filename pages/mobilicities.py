@@ -1,8 +1,12 @@
 """The city's mobilicities: together, one by one, and against their context."""
 
+from functools import partial
+
 import streamlit as st
 
+from mobilens.core.mobilicities import recipes
 from mobilens.core.mobilicities.params import FactorParams
+from mobilens.core.mobilicities.profiles import time_profiles
 from mobilens.core.views.mobilicities.findings import mobilicity_finding, model_finding, unled_note
 from mobilens.core.views.mobilicities.maps import combined_map, single_map
 from mobilens.core.views.mobilicities.profiles import mix_chart
@@ -48,17 +52,25 @@ with choices:
             min_value=0.0,
             max_value=1.0,
             step=0.1,
-            help="Which towers to ring and list. At 0, its heaviest. At 1, those most its own.",
+            help=f"Which {model.travel.unit}s to ring and list. At 0, its heaviest. At 1, those most its own.",
         )
-    help = "Shade the ground nearest to each tower (Voronoi cells) instead of drawing dots."
-    cells = controls.choice(st.toggle, "Fill the areas", "cells", help=help)
+    label, help = (
+        ("Show the cells", "Draw the grid's own cells instead of a smooth surface.")
+        if model.travel.grid
+        else (
+            "Fill the areas",
+            "Shade the ground nearest to each tower instead of drawing dots.",
+        )
+    )
+    cells = controls.choice(st.toggle, label, "cells", help=help)
 
+hourly = state.result(time_profiles, recipes.model(dataset, model.settings))[0]
 if chosen is None:
     text.finding(model_finding(model))
-    figure = combined_map(model, cells=cells)
+    make = partial(combined_map, model, hourly, cells=cells)
 else:
     text.finding(mobilicity_finding(model, chosen))
-    figure = single_map(model, chosen, cells=cells, distinctive=distinctive)
+    make = partial(single_map, model, chosen, hourly, cells=cells, distinctive=distinctive)
 with st.container(gap="xsmall"):
     text.aside(
         f"A mobilicity is a set of {model.travel.unit}s that the same people pass on their way. It leads "
@@ -68,23 +80,21 @@ with st.container(gap="xsmall"):
     sidebar.warn_if_thin(dataset, model)
     names.absent(model)
 
-# The mix is open for as long as the map holds the selection.
-clicked = st.session_state.get(state.scoped("mobilicities_map"))
-selected = clicked and any(clicked.selection.objects.values())
-row = model.matrix.tower_ids.get_indexer([state.selection().tower])[0] if selected else -1
+row = model.matrix.tower_ids.get_indexer([state.selection().tower])[0]
 main, *side = st.columns([2, 1] if row >= 0 else 1)
 with main:
     show(
-        figure,
+        make(),
         key="mobilicities_map",
-        width=590,
         height=430,
-        on_pick=lambda tower: tab.select(tower=tower),
+        for_sharing=make,
+        on_pick=lambda tower: tab.select(tower=None if tower == state.selection().tower else tower),
     )
 for column in side:
     with column:
         passing = counted(int(model.matrix.tower_people[row]), "person passes", "people pass")
-        text.aside(f"{model.travel.tower_names.iloc[row]}: {passing}. Click it again to close.")
+        text.aside(f"{'This cell' if model.travel.grid else model.travel.tower_names.iloc[row]}: {passing}.")
         show(mix_chart(model, row), key="tower_mix")
+        controls.button("Close", partial(tab.select, tower=None), key="close_mix")
 
 MobilicityTabs(dataset, model, chosen).show()

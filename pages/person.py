@@ -83,20 +83,13 @@ with st.container(gap="xsmall"):
     person_head.centre_cards(centres)
 
 left, right = st.columns([5, 3], gap="medium")
+grown = max(state.selection().circles_percent, 1)
 with right:
-    curves = st.container()
-    grown = controls.choice(
-        st.slider,
-        "Grow the circles",
-        "circles_percent",
-        min_value=0,
-        max_value=100,
-        format="%d%%",
-        help="At full size the circles together have the area of the red one. The sooner they take in "
-        "the person's time, the higher the cover score: the shaded area, from 0 to 1.",
+    show(cover_curves(space.fits | {fit.k: fit}, fit.k, grown / 100, person.measure, name), key="curves")
+    text.aside(
+        "At full size the circles together have the area of the red one. The sooner they take in the "
+        f"person's {person.measure}, the higher the cover score: the shaded area, from 0 to 1."
     )
-    with curves:
-        show(cover_curves(space.fits | {fit.k: fit}, fit.k, grown / 100, person.measure, name), key="curves")
 with left:
     track = (
         state.result(trajectory, Recipe(type(dataset).person, dataset, name))
@@ -104,10 +97,10 @@ with left:
         else None
     )
     show(
-        person_map(person, space, fit, layers, area=grown / 100, track=track),
+        person_map(person, space, fit, layers, percent=grown, track=track),
         key="person_map",
-        width=560,
         height=385,
+        on_growth=lambda percent: state.tab().select(circles_percent=percent),
     )
 
 PersonTabs(dataset, person, near, space, fit, centres, settings).show()

@@ -11,9 +11,9 @@ from mobilens.core.views.figure import Map
 from mobilens.core.views.render.charts import chart_svg
 from mobilens.pages.parts import navigation
 from mobilens.pages.parts.data.import_controls import need_data
-from mobilens.pages.parts.session import browser, state
-from mobilens.pages.parts.widgets import controls, text
-from mobilens.pages.parts.widgets.figures import draw_chart, draw_map
+from mobilens.pages.parts.session import state
+from mobilens.pages.parts.widgets import controls, maps, text
+from mobilens.pages.parts.widgets.figures import draw_chart
 from mobilens.pages.parts.workshop.scenes import current_slides
 
 navigation.enter(__file__)
@@ -23,24 +23,20 @@ _, deck = current_slides(dataset)  # first, so that a failure leaves the navigat
 st.html(Path(__file__).parent / "parts" / "present.css")
 at = min(tab.shown.slide, len(deck) - 1)
 if deck:
-    slide, (width, height) = deck[at], browser.window_size()
-    magnify = height / 600
-    # What the title, caption, legend and footer leave, on a slide 600 high.
-    room = 600 - 135 - 26 * -(-len(slide.caption) // 100) - 32 * (len(slide.figure.title) // 70)
+    slide = deck[at]
+    # What the title, caption and footer leave, on a slide 600 high.
+    room = 600 - 110 - 26 * -(-len(slide.caption) // 100) - 32 * (len(slide.figure.title) // 70)
     room -= 15 * (len(slide.footnote) // 150)
     text.finding(slide.figure.title)
     if slide.caption:
         st.html(f'<p class="caption">{escape(slide.caption)}</p>')
     if isinstance(slide.figure, Map):
-        room -= 22 * (sum(len(key.label) + 5 for key in slide.figure.legend) // 130)
-        st.html(
-            draw_map(slide.figure, key="slide", size=(width - 80, round(room * magnify)), magnify=magnify)
-        )
+        maps.draw(slide.figure, key="slide", height=f"{room / 6:.1f}vh", link=f"slide {at}")
     else:
         with st.container(key="slide_chart"):
             try:
                 st.image(
-                    state.result(chart_svg, slide.figure, 980, room + 20, 16),
+                    state.result(chart_svg, slide.figure, 980, room - 5, 16),
                     alt=slide.figure.alt,
                     width="stretch",
                 )

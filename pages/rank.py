@@ -21,10 +21,10 @@ from mobilens.pages.parts import navigation
 from mobilens.pages.parts.mobilicities import names, sidebar
 from mobilens.pages.parts.session import state
 from mobilens.pages.parts.widgets import controls, progress, text
-from mobilens.pages.parts.widgets.figures import show, wide
+from mobilens.pages.parts.widgets.figures import show
 from mobilens.pages.parts.widgets.tabs import lazy_tabs
 
-HALF_WIDTH = 430
+HALF = (440, 460)
 
 navigation.enter(__file__)
 dataset, settings = sidebar.need_log("Choose how many mobilicities to split a city into")
@@ -75,8 +75,8 @@ for column, each, side in zip(st.columns(2), (model, beside), ("left", "right"),
         show(
             combined_map(each, scale=0.7),
             key=f"rank_map.{side}",
-            width=HALF_WIDTH,
             height=360,
+            for_sharing=partial(combined_map, each),
             settings=each.settings,
         )
 
@@ -114,17 +114,18 @@ def splits() -> None:
 
 def one_by_one() -> None:
     for each, side in ((model, "left"), (beside, "right")):
-        show(small_multiples(each, wide()), key=f"rank_panels.{side}", settings=each.settings)
+        make = partial(small_multiples, each)
+        show(make(), key=f"rank_panels.{side}", for_sharing=make, settings=each.settings)
 
 
 def against_svd() -> None:
     vectors = progress.computed("Finding the SVD", Recipe(singular_vectors, model.matrix, settings.factors))
-    text.aside("SVD lets towers cancel each other out, so its components are harder to read as places.")
+    text.aside(f"SVD lets {model.travel.unit}s cancel out, so its components are harder to read as places.")
     left, right = st.columns(2)
     with left:
-        show(small_multiples(model, wide(HALF_WIDTH)), key="nmf_panels")
+        show(small_multiples(model, HALF), key="nmf_panels", for_sharing=partial(small_multiples, model))
     with right:
-        show(svd_multiples(model, vectors, wide(HALF_WIDTH)), key="svd_panels")
+        show(svd_multiples(model, vectors, HALF), key="svd_panels")
 
 
 lazy_tabs(

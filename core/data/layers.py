@@ -24,6 +24,7 @@ class ContextLayer:
     name: str
     features: gpd.GeoDataFrame
     drawn: bool = True
+    credit: str = ""
 
     @property
     def id(self) -> str:

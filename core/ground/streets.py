@@ -20,4 +20,6 @@ class Streets:
     credit: str
     features: gpd.GeoDataFrame = field(repr=False)
 
+    covers: tuple[float, float, float, float] | None = None
+
     id = "streets"

@@ -3,11 +3,16 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .figure import Scale
+
 GREY = "#7a8594"
 FAINT = "#aab2bd"
 ACCENT = "#2a7fc9"
 CONTRAST = "#d9541e"
 INK, SOFT_INK = "#1c2430", "#5b6675"  # for pictures and reports only, which are always on white
+INKED = Scale((INK,), dark=("#eef1f5",))
+LAND = Scale(("#f6f5f1",), dark=("#1c222a",))
+WATER = Scale(("#c9dde9",), dark=("#0b1622",))
 
 # The first eight stay apart under the common kinds of colour blindness.
 CATEGORIES = (
@@ -16,6 +21,7 @@ CATEGORIES = (
     *("#3fcfb4", "#b79af0", "#55742a", "#ff8c5a", "#5b7f9e", "#96485f", "#c7a679", "#e83ec0"),
 )
 SEQUENTIAL = ("#f3d36b", "#63bf94", "#2a8fbd", "#4a4fb0")
+DENSITY = ("#f2c879", "#ec8c4d", "#cf3f52", "#8a1a72")
 
 
 def category(index: ArrayLike) -> NDArray[np.str_]:
@@ -44,3 +50,17 @@ def ramp(fractions: ArrayLike, stops: tuple[str, ...] = SEQUENTIAL) -> list[str]
         FAINT if missing else f"#{red:02x}{green:02x}{blue:02x}"
         for missing, (red, green, blue) in zip(np.isnan(at), mixed.round().astype(int).tolist(), strict=True)
     ]
+
+
+def categories(numbers: ArrayLike) -> Scale:
+    """The scale on which 0, 1, 2… have the colours of these categories."""
+    return Scale(tuple(category(numbers).tolist()))
+
+
+def painted(values: ArrayLike, scale: Scale) -> list[str]:
+    """Each value's colour on a light page."""
+    at = np.asarray(values, float)
+    if scale.domain:
+        low, high = scale.domain
+        return ramp((at - low) / (high - low or 1), scale.colours)
+    return np.array([*scale.colours, FAINT])[np.nan_to_num(at, nan=-1).astype(int)].tolist()

@@ -9,8 +9,8 @@ from ..data.geo import KM_PER_DEGREE
 from ..ingest.summary import ROW_NAMES, time_columns
 from ..wording import counted, people_counted
 from . import marks
-from .colours import ACCENT, FAINT, SEQUENTIAL, ramp
-from .figure import Chart, Map, Ramp
+from .colours import ACCENT, FAINT, SEQUENTIAL
+from .figure import Chart, Map, Ramp, Scale
 from .overview import Overview
 from .vega import chart, source
 
@@ -41,7 +41,8 @@ def preview_map(dataset: Dataset, overview: Overview, area: Area = EVERYWHERE) -
         spots["lat"],
         spots["lon"],
         people=spots["people"],
-        colour=np.where(inside, ramp(level), FAINT),
+        colour=Scale(SEQUENTIAL, (0, 1)),
+        value=np.where(inside, level, np.nan),
         size=(1.6 if len(spots) > 2000 else 2.5 if len(spots) > 200 else 4) + 3 * level**2,
         opacity=0.9,
         text=[f"{spot.rows:,} {rows}, {people_counted(spot.people)}" for spot in spots.itertuples()],

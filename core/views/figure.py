@@ -7,7 +7,8 @@ title, text alternative, legend or tooltip, except in a row whose `people` is 1.
 """
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import geopandas as gpd
@@ -16,33 +17,59 @@ import pandas as pd
 from ..errors import MobilensError
 
 NOBODY = -1
+NONE = -1
+"""In place of a group or a frame."""
 
-Mark = Literal["points", "rings", "lines", "areas", "labels"]
+Mark = Literal["points", "rings", "lines", "areas", "field", "labels", "names"]
+Motion = Literal["", "glides", "grows"]
 Bounds = tuple[float, float, float, float]
 """West, south, east, north. East exceeds 180 where a map crosses that meridian."""
 
 
+@dataclass(frozen=True)
+class Scale:
+    """A value is the number of its colour or, given a `domain`, lies along them. A missing one is grey."""
+
+    colours: tuple[str, ...]
+    domain: tuple[float, float] | None = None
+    dark: tuple[str, ...] = ()
+    """In place of `colours` on a dark page."""
+
+
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """Marks of one kind, made by the functions in `marks.py`.
+    """Marks of one kind, made by the functions in `marks.py` and named by what they are.
 
-    `rows` has geometry, people, colour, opacity, size (pixels), text (a tooltip, or the label
-    itself) and key (handed to the page on a click).
+    | column of `rows` | is                                                            |
+    |------------------|---------------------------------------------------------------|
+    | geometry, people | where it is, and how many stand behind it                     |
+    | value            | what `scale` turns into its colour                            |
+    | opacity, size    | from 0 to 1; pixels                                           |
+    | text, key        | a tooltip, or the label itself; handed to the page on a click |
+    | group            | the centre or mobilicity that it lights up with               |
+    | frame            | the one frame of the map's film in which it shows             |
     """
 
     name: str
     mark: Mark
     rows: gpd.GeoDataFrame
+    scale: Scale
+    metres: float = 0
+    """The marks' width on the ground, which they take once that exceeds their size."""
+    motion: Motion = ""
+    """Marks that glide move visibly from where they last were. Those that grow follow `Growth` too."""
 
 
 @dataclass(frozen=True)
 class Key:
-    """One entry of a map's legend."""
+    """One entry of a map's legend. A click isolates its `group`, or hides its `layers`."""
 
     label: str
     colour: str
     mark: Mark = "points"
     people: int = NOBODY
+    group: int = NONE
+    layers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -55,9 +82,28 @@ class Ramp:
     high: str
 
 
+@dataclass(frozen=True, eq=False)
+class Film:
+    """What a map's play button runs through."""
+
+    label: str
+    frames: tuple[str, ...]
+    levels: pd.DataFrame = field(repr=False)
+    """frame, group, people and level: how strongly that group shows then, from 0 to 1."""
+
+
+@dataclass(frozen=True)
+class Growth:
+    """Circles drawn at `percent` of their full area, and the share of `what` inside at 0 to 100 percent."""
+
+    percent: int
+    what: str
+    inside: tuple[float, ...]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Map:
-    """Layers from bottom to top. Keep `bounds` the same when a slider moves, and pan and zoom stay."""
+    """Layers from bottom to top. Maps with the same `bounds` share their pan and zoom, through reruns too."""
 
     title: str
     alt: str
@@ -67,7 +113,28 @@ class Map:
     ramp: Ramp | None = None
     person: str | None = None
     located: bool = True
-    """False where positions are relative, so that no base map, town or context layer applies."""
+    """False where positions are relative, so that no ground applies."""
+    credit: str = ""
+    """For ground that is among its own layers."""
+    view: Bounds | None = None
+    """What someone panned and zoomed to."""
+    film: Film | None = None
+    growth: Growth | None = None
+
+    def as_seen(self, view: Bounds | None, hidden: Collection[str], isolated: int) -> "Map":
+        """At someone's view, and without what they switched off in the legend."""
+        shown = [NONE, isolated]
+        layers = [
+            layer if isolated == NONE else replace(layer, rows=layer.rows[layer.rows["group"].isin(shown)])
+            for layer in self.layers
+            if layer.name not in hidden
+        ]
+        legend = [
+            key
+            for key in self.legend
+            if (isolated == NONE or key.group in shown) and not any(name in hidden for name in key.layers)
+        ]
+        return replace(self, view=view, layers=tuple(layers), legend=tuple(legend))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -9,30 +9,40 @@ from numpy.typing import ArrayLike
 
 from ..data.geo import KM_PER_DEGREE, from_plane, mean_position, unwrap
 from .colours import GREY
-from .figure import Bounds, Layer, Mark
+from .figure import NONE, Bounds, Layer, Mark, Motion, Scale
 
+LAST_LATITUDE = 85.0
+"""Of a Mercator map."""
 MOST_MARKS = 12_000
 """Past this a map is slow to redraw: aggregate, or keep the heaviest."""
 
-COLUMNS = {"people": int, "colour": str, "opacity": float, "text": str, "key": str, "size": float}
+DEFAULTS = {"value": 0.0, "opacity": 1.0, "size": 0.0, "text": "", "key": "", "group": NONE, "frame": NONE}
 
 
 class Style(TypedDict, total=False):
-    colour: Any
+    colour: str | Scale
+    """One colour, or the scale of `value`."""
+    value: Any
     opacity: Any
     size: Any
     text: Any
     key: Any
+    group: Any
+    frame: Any
+    metres: float
+    motion: Motion
 
 
 def _layer(name: str, mark: Mark, geometry: Any, people: ArrayLike, style: dict[str, Any]) -> Layer:
-    shapes = np.asarray(geometry, dtype=object)
-    values = {"people": people, "colour": GREY, "opacity": 1.0, "text": "", "key": "", **style}
+    shapes, colour = np.asarray(geometry, dtype=object), style.get("colour", GREY)
+    values = {"people": people, **DEFAULTS, **style}
     columns: dict[str, Any] = {
-        column: np.broadcast_to(np.asarray(values[column], kind), len(shapes)).copy()
-        for column, kind in COLUMNS.items()
+        column: np.broadcast_to(np.asarray(values[column], type(default)), len(shapes)).copy()
+        for column, default in {"people": 0, **DEFAULTS}.items()
     }
-    return Layer(name, mark, gpd.GeoDataFrame({**columns, "geometry": gpd.array.GeometryArray(shapes)}))
+    rows = gpd.GeoDataFrame({**columns, "geometry": gpd.array.GeometryArray(shapes)})
+    scale = colour if isinstance(colour, Scale) else Scale((colour,))
+    return Layer(name, mark, rows, scale, style.get("metres", 0), style.get("motion", ""))
 
 
 def _positions(lat: ArrayLike, lon: ArrayLike) -> Any:
@@ -54,6 +64,34 @@ def labels(name: str, lat: ArrayLike, lon: ArrayLike, *, people: ArrayLike, **st
     return _layer(name, "labels", _positions(lat, lon), people, {"size": 14, **style})
 
 
+def names(name: str, lat: ArrayLike, lon: ArrayLike, *, people: ArrayLike, **style: Unpack[Style]) -> Layer:
+    """`text` with a halo, beside a badge. Where two would overlap, the later waits for a closer zoom."""
+    return _layer(name, "names", _positions(lat, lon), people, {"size": 13, **style})
+
+
+def badges(
+    name: str, lat: ArrayLike, lon: ArrayLike, *, people: ArrayLike, **style: Unpack[Style]
+) -> list[Layer]:
+    """Dots that bear the number of their `group`, counted from 1."""
+    white: Style = {**style, "colour": "#ffffff", "value": 0, "text": ""}
+    rims: Style = {**white, "size": 11.5}
+    dots: Style = {**style, "size": 9.5}
+    numbers: Style = {**white, "size": 13, "text": np.add(style["group"], 1)}
+    return [
+        points(f"{name}-rims", lat, lon, people=people, **rims),
+        points(name, lat, lon, people=people, **dots),
+        labels(f"{name}-numbers", lat, lon, people=people, **numbers),
+    ]
+
+
+def field(name: str, lat: ArrayLike, lon: ArrayLike, *, people: ArrayLike, **style: Unpack[Style]) -> Layer:
+    """Cells `metres` apart, drawn as one smooth surface for each `group`; `size` is a cell's strength to 1.
+
+    The surface is made only when the map is drawn, so a cell that privacy removes leaves no trace in it.
+    """
+    return _layer(name, "field", _positions(lat, lon), people, {**style})
+
+
 def lines(name: str, geometry: Any, *, people: ArrayLike, **style: Unpack[Style]) -> Layer:
     """Shapely lines, in longitude and latitude; `size` is the width."""
     return _layer(name, "lines", geometry, people, {"size": 1.5, **style})
@@ -61,7 +99,7 @@ def lines(name: str, geometry: Any, *, people: ArrayLike, **style: Unpack[Style]
 
 def areas(name: str, geometry: Any, *, people: ArrayLike, **style: Unpack[Style]) -> Layer:
     """Shapely polygons; `opacity` is the fill's, and `size` the width of the solid outline."""
-    return _layer(name, "areas", geometry, people, {"size": 0, **style})
+    return _layer(name, "areas", geometry, people, {**style})
 
 
 def segments(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLike) -> Any:
@@ -91,3 +129,9 @@ def bounds_of(
     )
     pad = max(0, least_km / KM_PER_DEGREE - max(north - south, east - west)) / 2
     return float(west - pad), float(south - pad), float(east + pad), float(north + pad)
+
+
+def padded(bounds: Bounds, share: float) -> Bounds:
+    """The box, wider on each side by a share of its width and height."""
+    west, south, east, north = np.array(bounds) + share * np.subtract(bounds, np.roll(bounds, 2))
+    return float(west), max(float(south), -LAST_LATITUDE), float(east), min(float(north), LAST_LATITUDE)

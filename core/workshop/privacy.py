@@ -8,8 +8,11 @@ import shapely
 
 from ..data.geo import Floats, from_plane, to_plane
 from ..params import Params, setting
-from ..views.figure import NOBODY, Chart, Figure, Layer, Map
-from ..views.marks import bounds_of
+from ..views.figure import NOBODY, NONE, Bounds, Chart, Figure, Layer, Map
+from ..views.marks import bounds_of, padded
+
+VIEW_STEP = 0.02
+"""In degrees: about 2 km."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,17 +55,24 @@ def holds_individuals(figure: Figure, min_people: int) -> bool:
 
 def hide_small_groups(figure: Figure, min_people: int) -> Shared:
     tables = _tables(figure)
+    keys = figure.legend if isinstance(figure, Map) else ()
+    legend = tuple(key for key in keys if key.people == NOBODY or key.people >= min_people)
+    unnamed = [key.group for key in keys if key not in legend and key.group != NONE]
     kept = [table[~too_few(table, min_people)] for table in tables]
+    kept = [table[~table["group"].isin(unnamed)] for table in kept] if unnamed else kept
     hidden = sum(map(len, tables)) - sum(map(len, kept))
     shown = sum(int((table["people"] > 0).sum()) for table in kept)
     too_small = f"fewer than {min_people} people"
     safe = _with_tables(figure, kept)
     if isinstance(safe, Map):
-        legend = tuple(key for key in safe.legend if key.people == NOBODY or key.people >= min_people)
         alt = safe.alt if legend == safe.legend else safe.title
-        safe = _refitted(replace(safe, legend=legend, alt=alt))
+        film = safe.film and replace(
+            safe.film, levels=safe.film.levels[~too_few(safe.film.levels, min_people)]
+        )
+        safe = _refitted(replace(safe, legend=legend, alt=alt, film=film))
     if not hidden:
-        return Shared(safe, f"Nothing here stands for {too_small}." if shown else "")
+        left_out = f" That leaves out {len(unnamed)} of the legend's {len(keys)} entries." * bool(unnamed)
+        return Shared(safe, f"Nothing here stands for {too_small}.{left_out}" if shown else "")
     note = f"{hidden:,} of {hidden + shown:,} marks are hidden: each stands for {too_small}."
     if not shown:
         from ..views.vega import notice  # only a report needs Altair, and every document has these settings
@@ -76,9 +86,11 @@ def disguise(figure: Figure, pseudonym: str, *, true_positions: bool = False) ->
     figure = replace(_with_tables(figure, _tables(figure)), person=pseudonym)
     if isinstance(figure, Chart):
         return Shared(figure, f"{pseudonym}, a pseudonym.")
+    # Not their days, whose dates and order would tell more than the map shows.
+    figure = replace(figure, film=None)
+    layers = [replace(each, rows=each.rows[each.rows["frame"] == NONE]) for each in figure.layers]
     layers = [
-        each if each.mark == "labels" else replace(each, rows=each.rows.assign(text=""))
-        for each in figure.layers
+        each if each.mark == "labels" else replace(each, rows=each.rows.assign(text="")) for each in layers
     ]
     if true_positions or not figure.located:
         where = "true" if figure.located else "relative"
@@ -96,8 +108,12 @@ def disguise(figure: Figure, pseudonym: str, *, true_positions: bool = False) ->
         rows = layer.rows[layer.rows["people"] > 0]  # towers and streets would give the place away
         return replace(layer, rows=rows.set_geometry(shapely.transform(rows.geometry.to_numpy(), relative)))
 
-    lon, lat = relative(np.array([[west, south], [east, north]])).T
-    figure = replace(figure, layers=tuple(map(moved, layers)), bounds=bounds_of(lat, lon), located=False)
+    def moved_box(box: Bounds) -> Bounds:
+        lon, lat = relative(np.reshape(box, (2, 2))).T
+        return bounds_of(lat, lon, least_km=0)
+
+    bounds, view = moved_box(figure.bounds), figure.view and moved_box(figure.view)
+    figure = replace(figure, layers=tuple(map(moved, layers)), bounds=bounds, view=view, located=False)
     return Shared(figure, f"{pseudonym}, a pseudonym, in relative positions.")
 
 
@@ -112,8 +128,17 @@ def _with_tables(figure: Figure, tables: list[pd.DataFrame]) -> Figure:
 
 
 def _refitted(figure: Map) -> Map:
-    """Bounds from what is left: the old ones may run through someone's home."""
+    """Framed by what is left, or in round degrees: the old bounds or view may be drawn round a home."""
     rows = pd.concat([layer.rows for layer in figure.layers])
-    personal = rows[rows["people"] > 0]
+    personal = rows[rows["people"] > 0] if figure.located else rows[:0]  # panels keep all their frames
     lon, lat = shapely.get_coordinates((personal if len(personal) else rows)["geometry"].to_numpy()).T
-    return replace(figure, bounds=bounds_of(lat, lon, outliers=0.005, least_km=5))
+    left = np.array(padded(bounds_of(lat, lon, least_km=5), 0.03))
+    framed = np.array(_rounded(figure.bounds))
+    both = np.append(np.maximum(left[:2], framed[:2]), np.minimum(left[2:], framed[2:]))
+    bounds = tuple((both if figure.located and (both[:2] < both[2:]).all() else left).tolist())
+    return replace(figure, bounds=bounds, view=figure.view and _rounded(figure.view))
+
+
+def _rounded(box: Bounds) -> Bounds:
+    steps = np.divide(box, VIEW_STEP)
+    return tuple((np.append(np.floor(steps[:2]), np.ceil(steps[2:])) * VIEW_STEP).tolist())

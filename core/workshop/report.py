@@ -1,8 +1,8 @@
-"""One HTML file that needs no network. Maps are SVG, which pans and zooms on screen and prints sharp."""
+"""One HTML file that needs no network. Its maps are interactive on screen, and SVG in print."""
 
 from base64 import b64encode
-from collections.abc import Sequence
 from datetime import date
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -13,7 +13,6 @@ from ..compute.parallel import Progress, unwatched
 from ..compute.recipe import Recipe
 from ..data.area import AreaParams, area_of
 from ..data.dataset import Dataset
-from ..data.layers import ContextLayer
 from ..data.place_names import TOWNS_CREDIT
 from ..ingest import ReadParams
 from ..mobilicities.params import DETECTION, INDOORS
@@ -22,16 +21,17 @@ from ..stays import StayParams
 from ..version import VERSION
 from ..views.figure import Chart
 from ..views.overview import Overview, overview_of
-from ..views.render.bearings import with_bearings
+from ..views.render import interactive
 from ..views.render.charts import chart_svg
-from ..views.render.legend import legend_html
-from ..views.render.shapes import map_shapes
-from ..views.render.viewport import Viewport
+from ..views.render.ground import Ground
+from ..views.render.shapes import map_svg
+from ..views.render.sheet import laid_out
+from .ground import ground_recipe
 from .items import described
 from .project import Project
 from .slides import Slide, slides
 
-WIDTH, HEIGHT = 960, 560
+WIDTH, MAP_WIDTH, MAP_HEIGHT = 960, 720, 560
 
 
 def report_html(project: Project, progress: Progress = unwatched) -> str:
@@ -58,9 +58,13 @@ def report_html(project: Project, progress: Progress = unwatched) -> str:
         project.results.get(Recipe(overview_of, dataset), progress),
         slides(project, document, progress),
     )
+    ground = project.results.get(ground_recipe(dataset, document), progress)
+    packs: dict[str, str] = {}
     for slide in shown:
         progress(len(sections) / len(shown))
-        sections.append(_section(slide, document.layers))
+        sections.append(_section(slide, ground, packs))
+    maps = [section["description"] for section in sections if "description" in section]
+    style, script = f"{style}{interactive.STYLE}", f"{interactive.SCRIPT}\n{script}"
     centres, mobilicities = document.centres, document.mobilicities
     idle = (*DETECTION, *INDOORS, *StayParams.specs()) if dataset.kind == "trips" else ()
 
@@ -79,6 +83,7 @@ def report_html(project: Project, progress: Progress = unwatched) -> str:
             simulated=dataset.simulated,
             described=described,
             sections=sections,
+            maps={"maps": maps, "packs": packs, "deckGl": _deck_gl() if maps else ""},
             data=_summary(dataset, overview),
             parameters={
                 "Reading": _read_settings(dataset),
@@ -95,18 +100,21 @@ def report_html(project: Project, progress: Progress = unwatched) -> str:
     )
 
 
-def _section(slide: Slide, layers: Sequence[ContextLayer]) -> dict[str, Any]:
+@cache
+def _deck_gl() -> str:
+    return interactive.packed(interactive.DECK_GL.read_bytes(), level=6)
+
+
+def _section(slide: Slide, ground: Ground, packs: dict[str, str]) -> dict[str, Any]:
+    """A map adds its layers to `packs`, where the ground then stands once."""
     figure = slide.figure
     if isinstance(figure, Chart):
         return {"slide": slide, "chart": b64encode(chart_svg(figure, WIDTH, None, 14).encode()).decode()}
-    viewport = Viewport.fitting(figure.bounds, WIDTH, HEIGHT)
-    drawn = with_bearings(figure, viewport, layers)
-    return {
-        "slide": slide,
-        "shapes": map_shapes(drawn, viewport),
-        "legend": legend_html(drawn),
-        "viewport": viewport,
-    }
+    sheet = laid_out(figure, ground)
+    description, own = interactive.description(sheet)
+    packs |= own
+    still = map_svg(sheet, MAP_WIDTH, MAP_HEIGHT)
+    return {"slide": slide, "description": description, "map": interactive.markup(sheet, still=still)}
 
 
 def _summary(dataset: Dataset, overview: Overview) -> dict[str, str]:

@@ -180,7 +180,7 @@ class Visit:
 
     def map_is_drawn(self, nth=0):
         """Whether a map shows coloured marks, not just its grey bearings."""
-        chart = self.page.get_by_test_id("stDeckGlJsonChart").nth(nth)
+        chart = self.page.locator(".map-frame").nth(nth)
         for _ in range(30):
             pixels = np.asarray(Image.open(io.BytesIO(chart.screenshot())).convert("RGB")).astype(int)
             if (np.ptp(pixels, axis=2) > 70).sum() > 30:

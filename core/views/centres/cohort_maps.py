@@ -1,19 +1,24 @@
 """Maps of a cohort."""
 
+from typing import Any
+
 import numpy as np
 import shapely
 
 from ...centres import Cohort
 from ...data.geo import KM_PER_DEGREE
 from ...data.layers import ContextLayer
-from ...wording import people_counted
-from ...zones.centres import first_to_second, in_cells, people_by_position, share_by_home_zone
+from ...ground.water import water_in
+from ...wording import counted, people_counted
+from ...zones.cells import adaptive_cells
+from ...zones.centres import first_to_second, share_by_home_zone
 from .. import marks
-from ..colours import GREY, SEQUENTIAL, category, ramp
-from ..figure import Bounds, Key, Map, Ramp
-from .findings import MASS, distance, whom
+from ..colours import DENSITY, GREY, SEQUENTIAL, categories, category
+from ..figure import Bounds, Key, Map, Ramp, Scale
+from .findings import MASS, whom
 
-SEPARATE_CENTRES, DRAWN_CELLS, DRAWN_FLOWS = 1_500, 1_500, 100
+SEPARATE_CENTRES, CELLS_ACROSS, DRAWN_FLOWS = 1_500, 64, 100
+EDGES = Scale(("#ffffff",), dark=("#151a21",))
 FLOWS = "First to second centre"
 
 
@@ -33,8 +38,10 @@ def centres_map(cohort: Cohort, *, flows: bool = True) -> Map:
     order = centres["centre"].clip(upper=3) - 1
     tips = [f"{row.person}: centre {row.centre}, {row.weight:.0%}" for row in centres.itertuples()]
     style: marks.Style = {
-        "colour": category(order),
-        "size": 3 + 5 * np.sqrt(centres["weight"]),
+        "colour": categories(range(3)),
+        "value": order,
+        "group": order,
+        "size": (2 + 1.5 * (len(centres) < 200)) + 3 * np.sqrt(centres["weight"]),
         "opacity": 0.85,
         "text": tips,
         "key": centres["person"],
@@ -46,47 +53,52 @@ def centres_map(cohort: Cohort, *, flows: bool = True) -> Map:
         title="Everyone's centres",
         alt=f"Map of the {len(centres):,} centres of {len(cohort.residents):,} people.",
         layers=(
-            marks.lines("flows", links, people=pairs["people"], size=1, opacity=0.4),
+            marks.lines("flows", links, people=pairs["people"], size=0.8, opacity=0.35),
             marks.points("centres", centres["lat"], centres["lon"], people=1, **style),
         ),
         legend=(
-            *(Key(name, str(category(at))) for at, name in enumerate(names)),
-            *[Key(FLOWS, GREY, "lines")] * flows,
+            *(Key(name, str(category(at)), group=at) for at, name in enumerate(names)),
+            *[Key(FLOWS, GREY, "lines", layers=("flows",))] * flows,
         ),
         bounds=_bounds(cohort),
     )
 
 
 def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map:
-    """Centres counted in squares, made large enough for most of them to hold `min_people`."""
+    """Centres counted in cells that are as small as holding `min_people` allows."""
     bounds = west, south, east, north = _bounds(cohort)
     span_km = max(north - south, (east - west) * np.cos(np.radians(south))) * KM_PER_DEGREE
-    for doublings in range(6):
-        cell_km = 2.0 ** (round(np.log2(span_km / 24)) + doublings)
-        centres = in_cells(cohort.resident_centres, cell_km)
-        cells = people_by_position(centres)
-        if cells["people"][cells["people"] >= min_people].sum() >= 0.6 * cells["people"].sum():
-            break
-    cells = cells[:DRAWN_CELLS]
+    centres = cohort.resident_centres
+    cells, cell = adaptive_cells(centres, min_people, 2 ** np.floor(np.log2(span_km / CELLS_ACROSS)))
+    centres = centres[cell >= 0].assign(
+        **{axis: cells[axis].to_numpy()[cell[cell >= 0]] for axis in ("lat", "lon")}
+    )
     pairs = first_to_second(centres if flows else centres[:0])
     pairs = pairs[(pairs["lat"] != pairs["to_lat"]) | (pairs["lon"] != pairs["to_lon"])][:DRAWN_FLOWS]
+    pairs = pairs[pairs["people"] >= min_people]
     links = marks.segments(pairs["lat"], pairs["lon"], pairs["to_lat"], pairs["to_lon"])
-    up = np.full(len(cells), cell_km / 2 / KM_PER_DEGREE)
-    across = up / np.cos(np.radians(cells["lat"]))
-    squares = shapely.box(cells["lon"] - across, cells["lat"] - up, cells["lon"] + across, cells["lat"] + up)
-    most = max(cells["people"].max(), min_people)
-    widths = 1 + 4 * pairs["people"] / max(min_people, *pairs["people"], 1)
+    density = (cells["people"] / cells["km2"]).to_numpy(float)
+    low, high = (density.min(), density.max()) if len(cells) else (1, 1)
+    shades = Scale(DENSITY, (float(np.log(low)), float(np.log(high))))
+    land = _on_land(cells.geometry.to_numpy(), span_km)
+    widths = 1 + 4 * pairs["people"] / max(*pairs["people"], 1, 1)
     return Map(
         title="Where people have their centres",
-        alt=f"Map of how many people have a centre in each square of {distance(cell_km)}.",
+        alt=f"Map of how densely people have centres, in {counted(len(cells), 'cell')}.",
         layers=(
             marks.areas(
                 "cells",
-                squares,
+                land,
                 people=cells["people"],
-                colour=ramp(cells["people"] / most),
-                opacity=0.6,
-                text=cells["people"].map(people_counted),
+                colour=shades,
+                value=np.log(density),
+                opacity=np.interp(np.log(density), np.log([low, high]), [0.22, 0.85]),
+                text=[
+                    f"{people_counted(row.people)} in {_figures(row.km2)} km²" for row in cells.itertuples()
+                ],
+            ),
+            marks.lines(
+                "edges", shapely.boundary(land), people=cells["people"], colour=EDGES, size=0.7, opacity=0.8
             ),
             marks.lines(
                 "flows",
@@ -98,10 +110,29 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
                 text=pairs["people"].map(people_counted),
             ),
         ),
-        ramp=Ramp(f"People with a centre in each {distance(cell_km)} square", SEQUENTIAL, "0", f"{most:,}"),
-        legend=(Key(f"{FLOWS}, busiest", MASS, "lines"),) * flows,
+        ramp=Ramp("People with a centre, per km²", DENSITY, _figures(low), _figures(high)),
+        legend=(
+            Key("Cells are small where people are many", GREY, "areas", layers=("cells", "edges")),
+            *[Key(f"{FLOWS}, busiest", MASS, "lines", layers=("flows",))] * bool(len(pairs)),
+        ),
         bounds=bounds,
     )
+
+
+def _on_land(cells: Any, span_km: float) -> Any:
+    """Cut to the shore, which keeps the city's shape. A cell that is all water, as of a harbour, stays whole."""
+    if not len(cells):
+        return cells
+    water, land = water_in(tuple(shapely.total_bounds(cells)), span_km / KM_PER_DEGREE / 1500), cells.copy()
+    for cell, part in shapely.STRtree(water).query(cells, "intersects").T:
+        land[cell] = land[cell].difference(
+            shapely.make_valid(shapely.clip_by_rect(water[part], *cells[cell].buffer(1e-3).bounds))
+        )
+    return np.where(shapely.area(land) > 0.1 * shapely.area(cells), land, cells)
+
+
+def _figures(value: float) -> str:
+    return f"{float(f'{value:.2g}'):,g}"
 
 
 def zones_map(cohort: Cohort, zones: ContextLayer) -> Map:
@@ -114,7 +145,8 @@ def zones_map(cohort: Cohort, zones: ContextLayer) -> Map:
         "zones",
         zones.sketch[table["group"]],
         people=table["people"],
-        colour=ramp(table["share"]),
+        colour=Scale(SEQUENTIAL, (0, 1)),
+        value=table["share"],
         opacity=np.interp(table["people"], [1, 10], [0.25, 0.8]),
         size=1,
         text=tips,

@@ -17,9 +17,10 @@ from ...data.dataset import Dataset
 from ...data.geo import KM_PER_DEGREE, arc_km, unit_vectors, unwrap
 from ...data.ways import trip_lines
 from .. import marks
-from ..colours import FAINT, GREY, category, ramp
-from ..figure import Bounds, Key, Layer, Map
+from ..colours import FAINT, GREY, categories, category, ramp
+from ..figure import Bounds, Growth, Key, Layer, Map
 from .findings import MASS, distance, person_finding
+from .person_days import days_of
 
 LAYERS = (
     "Places",
@@ -43,10 +44,10 @@ def person_map(
     fit: Fit,
     layers: Collection[str] = LAYERS[:3],
     *,
-    area: float = 1,
+    percent: int = 100,
     track: shapely.Geometry | None = None,
 ) -> Map:
-    """The chosen `LAYERS`, with the circles grown to `area` times their full area."""
+    """The chosen `LAYERS`, with the circles grown to `percent` of their full area."""
     places = fit.places
     bottom_to_top = {
         "Density": lambda: _density(fit),
@@ -58,28 +59,32 @@ def person_map(
         "Places": lambda: _places(space, fit, person.measure),
         "Centre of mass": lambda: _mass(places),
         "Plain k-means": lambda: _plain(places.fit(fit.k, 1, space.params.seed)),
-        "Centres": lambda: _centres(fit, area),
+        "Centres": lambda: _centres(fit, percent / 100),
     }
     parts = [draw() for name, draw in bottom_to_top.items() if name in layers]
+    days, film = days_of(person.in_region(space), fit)
+    inside = tuple(fit.covered(np.linspace(0, 1, 101)).round(4).tolist())
     finding = person_finding(space, fit, person)
     return Map(
         title=finding,
         alt=f"Map of one person's {len(places):,} places. {finding}.",
-        layers=tuple(layer for drawn, _ in parts for layer in drawn),
+        layers=(*(layer for drawn, _ in parts for layer in drawn), *days),
         legend=tuple(key for _, keys in reversed(parts) for key in keys),
         bounds=_bounds(places),
         person=person.id,
+        film=film,
+        growth=Growth(percent, person.measure, inside) if "Centres" in layers else None,
     )
 
 
 def _bounds(places: WeightedPlaces) -> Bounds:
     """The circle of gyration and nearly all the weight. Neither depends on t or k."""
     order = np.argsort(arc_km(places.vectors, unit_vectors(*places.centre_of_mass)))
-    near = order[: np.searchsorted(np.cumsum(places.weight[order]), 0.98) + 1]
+    near = order[: np.searchsorted(np.cumsum(places.weight[order]), 0.95) + 1]
     # Room for circles round the places that hold most weight, wherever the centres turn out to be.
     heavy = np.arange(np.searchsorted(np.cumsum(places.weight), 0.8) + 1)
     heavy = np.intersect1d(heavy, near)
-    reach = np.array([[-0.6], [0.6]]) * places.radius_km / KM_PER_DEGREE
+    reach = np.array([[-0.72], [0.72]]) * places.radius_km / KM_PER_DEGREE
     lat = (places.lat[heavy] + reach).ravel().clip(-90, 90)
     lon = (places.lon[heavy] + reach / np.cos(np.radians(places.lat[heavy])).clip(0.2)).ravel()
     rim_lon, rim_lat = shapely.get_coordinates(marks.circle(*places.centre_of_mass, places.radius_km)).T
@@ -103,7 +108,9 @@ def _places(space: ActivitySpace, fit: Fit, measure: str) -> Part:
             for share, km in zip(places.weight[rows], fit.distance_km[rows], strict=True)
         ]
         style: marks.Style = {
-            "colour": category(fit.nearest[rows]),
+            "colour": categories(range(fit.k)),
+            "value": fit.nearest[rows],
+            "group": fit.nearest[rows],
             "size": dot_sizes(places.weight[rows]),
             "opacity": 0.65,
             "text": tips,
@@ -111,8 +118,8 @@ def _places(space: ActivitySpace, fit: Fit, measure: str) -> Part:
         layers.append(mark(name, places.lat[rows], places.lon[rows], people=1, **style))
     which = f"The {DRAWN_PLACES:,} heaviest places" if len(places) > DRAWN_PLACES else "Places"
     keys = [
-        Key(f"{which}, sized by {measure}", FAINT),
-        *([Key("Trimmed", FAINT, "rings")] * bool(trimmed.any())),
+        Key(f"{which}, sized by {measure}", FAINT, layers=("places",)),
+        *([Key("Trimmed", FAINT, "rings", layers=("trimmed",))] * bool(trimmed.any())),
     ]
     far = np.flatnonzero(space.far)[:DRAWN_PLACES]
     layers.append(
@@ -128,16 +135,15 @@ def _places(space: ActivitySpace, fit: Fit, measure: str) -> Part:
 
 
 def _centres(fit: Fit, area: float) -> Part:
-    (lat, lon), colours = fit.positions, category(range(fit.k))
+    (lat, lon), numbers = fit.positions, np.arange(fit.k)
     names = [f"Centre {number + 1}: {share:.0%}" for number, share in enumerate(fit.shares)]
     circles = [marks.circle(*at, fit.radius_km * np.sqrt(area)) for at in zip(lat, lon, strict=True)]
+    own: dict[str, Any] = {"people": 1, "colour": categories(numbers), "value": numbers, "group": numbers}
     layers = [
-        marks.areas("circles", circles, people=1, colour=colours, opacity=0.1, size=2),
-        marks.points("centre-rims", lat, lon, people=1, colour="#ffffff", size=11.5),
-        marks.points("centres", lat, lon, people=1, colour=colours, size=9.5, text=names),
-        marks.labels("centre-numbers", lat, lon, people=1, colour="#ffffff", text=np.arange(1, fit.k + 1)),
+        marks.areas("circles", circles, opacity=0.1, size=2, motion="grows", **own),
+        *marks.badges("centres", lat, lon, text=names, motion="glides", **own),
     ]
-    return layers, [Key(name, str(colour)) for name, colour in zip(names, colours, strict=True)]
+    return layers, [Key(name, str(category(at)), group=at) for at, name in enumerate(names)]
 
 
 def _mass(places: WeightedPlaces) -> Part:
@@ -147,30 +153,36 @@ def _mass(places: WeightedPlaces) -> Part:
         marks.lines("gyration", [circle], people=1, colour=MASS, opacity=0.8),
         marks.rings("mass", *places.centre_of_mass, people=1, colour=MASS, size=6, text=name),
     ]
-    return layers, [Key(name, MASS, "rings")]
+    return layers, [Key(name, MASS, "rings", layers=("gyration", "mass"))]
 
 
 def _plain(fit: Fit) -> Part:
     name = "Plain k-means centre"
-    return [marks.rings("plain", *fit.positions, people=1, size=14, text=name)], [Key(name, GREY, "rings")]
+    return [marks.rings("plain", *fit.positions, people=1, size=14, text=name)], [
+        Key(name, GREY, "rings", layers=("plain",))
+    ]
 
 
 def _density(fit: Fit) -> Part:
     regions = occupation_regions(fit, (0.9, 0.75, 0.5, 0.25))
     layer = marks.areas("density", regions, people=1, colour=DENSITY, opacity=0.16)
-    return [layer], [Key("Modelled 25, 50, 75 and 90% of time", DENSITY, "areas")]
+    return [layer], [Key("Modelled 25, 50, 75 and 90% of time", DENSITY, "areas", layers=("density",))]
 
 
 def _outline(name: str, shape: shapely.Geometry, colour: str, label: str) -> Part:
     edge = shape.boundary if shape.geom_type == "Polygon" else shape
     edges = [] if edge.geom_type == "Point" else [edge]
-    return [marks.lines(name, edges, people=1, colour=colour, size=2)], [Key(label, colour, "lines")]
+    return [marks.lines(name, edges, people=1, colour=colour, size=2)], [
+        Key(label, colour, "lines", layers=(name,))
+    ]
 
 
 def _track(track: shapely.Geometry | None) -> Part:
     if track is None:
         return [], []
-    return [marks.lines("track", [track], people=1, size=1, opacity=0.5)], [Key("Trajectory", GREY, "lines")]
+    return [marks.lines("track", [track], people=1, size=1, opacity=0.5)], [
+        Key("Trajectory", GREY, "lines", layers=("track",))
+    ]
 
 
 def _runs(dataset: Dataset) -> Any:
@@ -208,14 +220,14 @@ def periods_map(person: Person, places: WeightedPlaces, periods: Sequence[Period
     colours = ramp(np.linspace(0, 1, len(periods)), (GREY, "#b04fd0"))  # hues that no centre has
     layers = [
         marks.rings(
-            f"period-{number}",
+            f"period-{period.name}",
             *period.space.best.positions,
             people=1,
             colour=colour,
             size=dot_sizes(period.space.best.shares),
             text=period.name,
         )
-        for number, (period, colour) in enumerate(zip(periods, colours, strict=True))
+        for period, colour in zip(periods, colours, strict=True)
     ]
     named = np.unique(np.linspace(0, len(periods) - 1, 4).round().astype(int))
     dots = marks.points(

@@ -40,7 +40,9 @@ def with_people(model: MobilicityModel, table: pd.DataFrame) -> pd.DataFrame:
 def legend(model: MobilicityModel) -> tuple[Key, ...]:
     """A label says where its people travel, so it counts them too."""
     entries = zip(model.labels, colours(model), model.led, strict=True)
-    return tuple(Key(label, str(colour), people=int(led)) for label, colour, led in entries)
+    return tuple(
+        Key(label, str(colour), people=int(led), group=at) for at, (label, colour, led) in enumerate(entries)
+    )
 
 
 def heaviest(values: Any, most: int) -> Ints:
@@ -52,8 +54,7 @@ def frame(travel: Travel) -> Bounds:
     """The same at every rank, so that a map keeps its pan and zoom. It goes round where people are many."""
     seen = travel.towers[travel.towers["people"] > 0]
     busy = marks.bounds_of(seen["lat"], seen["lon"], outliers=0.02, weights=seen["people"] ** 2.0)
-    west, south, east, north = np.array(busy) + 0.12 * np.subtract(busy, np.roll(busy, 2))
-    return float(west), max(float(south), -90), float(east), min(float(north), 90)
+    return marks.padded(busy, 0.06)
 
 
 def backdrop(travel: Travel, but: Ints | None = None) -> Layer:

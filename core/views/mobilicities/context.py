@@ -12,7 +12,7 @@ from ...mobilicities.model import MobilicityModel
 from ...wording import counted
 from .. import marks
 from ..colours import GREY, SEQUENTIAL, ramp
-from ..figure import NOBODY, Chart, Key, Map, Ramp
+from ..figure import NOBODY, Chart, Key, Map, Ramp, Scale
 from ..vega import chart, source
 from .common import MOBILICITY_ROWS, OWN_COLOUR, backdrop, frame, with_people
 from .profiles import ROW
@@ -38,11 +38,12 @@ def association_chart(
     model: MobilicityModel, table: pd.DataFrame, within_m: float = NEAR_M, width: int = 880
 ) -> Chart:
     """One panel for each label, so that colour still means the mobilicity."""
-    near = table["label"] + " (" + table["towers"].map(lambda count: counted(count, "tower")) + ")"
+    unit = model.travel.unit
+    near = table["label"] + " (" + table["towers"].map(lambda count: counted(count, unit)) + ")"
     rows = with_people(model, table.assign(near=near, order=pd.factorize(near)[0], average=1))
     columns = min(near.nunique(), 3)
     base = alt.Chart().encode(MOBILICITY_ROWS, OWN_COLOUR)
-    lift = alt.X("lift:Q", title="× the average tower", axis=alt.Axis(tickCount=5))
+    lift = alt.X("lift:Q", title=f"× the average {unit}", axis=alt.Axis(tickCount=5))
     layers = alt.layer(
         alt.Chart().mark_rule(color=GREY, strokeDash=[3, 3]).encode(x="mean(average):Q"),
         base.mark_rule(size=2).encode(x="low:Q", x2="high:Q"),
@@ -60,7 +61,7 @@ def association_chart(
     return chart(
         layers.facet(facet, columns=columns),
         {"rows": rows},
-        title=f"Mean weight of the towers within {within_m:,.0f} m of each layer, with 95% intervals",
+        title=f"Mean weight of the {unit}s within {within_m:,.0f} m of each layer, with 95% intervals",
         alt=" ".join(association_finding(model, table)),
     )
 
@@ -68,12 +69,12 @@ def association_chart(
 def labelled_map(model: MobilicityModel, labels: Mapping[str, Mask]) -> Map:
     """Which towers carry each label. A tower with several shows as nested dots."""
     shades, layers = ramp(np.linspace(1, 0, len(labels))), [backdrop(model.travel)]
-    for number, near in enumerate(labels.values()):
+    for number, (label, near) in enumerate(labels.items()):
         towers = model.towers[near & model.matrix.kept_towers].head(marks.MOST_MARKS // len(labels))
         size, names = 5 - 2.4 * number / max(len(labels) - 1, 1), model.travel.tower_names[towers.index]
         layers.append(
             marks.points(
-                f"label-{number}",
+                f"near-{label}",
                 towers["lat"],
                 towers["lon"],
                 people=towers["people"],
@@ -83,11 +84,14 @@ def labelled_map(model: MobilicityModel, labels: Mapping[str, Mask]) -> Map:
             )
         )
     return Map(
-        title="Towers near each layer",
-        alt=f"Map of the towers near {', '.join(labels)}.",
+        title=f"{model.travel.unit.capitalize()}s near each layer",
+        alt=f"Map of the {model.travel.unit}s near {', '.join(labels)}.",
         layers=tuple(layers),
         bounds=frame(model.travel),
-        legend=tuple(Key(f"Near {name}", shade) for name, shade in zip(labels, shades, strict=True)),
+        legend=tuple(
+            Key(f"Near {name}", shade, layers=(f"near-{name}",))
+            for name, shade in zip(labels, shades, strict=True)
+        ),
     )
 
 
@@ -98,13 +102,18 @@ def _number(value: float) -> str:
 def choropleth(model: MobilicityModel, zones: ContextLayer, column: str) -> Map:
     values = zones.features[column].to_numpy(float, na_value=np.nan)
     low, high = np.nanmin(values), np.nanmax(values)
-    shades, text = ramp((values - low) / (high - low or 1)), [f"{column}: {_number(each)}" for each in values]
-    opacity = np.where(np.isnan(values), 0.15, 0.85)
+    scale, text = (
+        Scale(SEQUENTIAL, (float(low), float(high))),
+        [f"{column}: {_number(each)}" for each in values],
+    )
+    opacity = np.where(np.isnan(values), 0.15, 0.75)
     return Map(
         title=f"{zones.name} by {column}",
         alt=f"Map of {zones.name} shaded by {column}, from {_number(low)} to {_number(high)}.",
         layers=(
-            marks.areas("zones", zones.sketch, people=NOBODY, colour=shades, opacity=opacity, text=text),
+            marks.areas(
+                "zones", zones.sketch, people=NOBODY, colour=scale, value=values, opacity=opacity, text=text
+            ),
         ),
         bounds=frame(model.travel),
         ramp=Ramp(column, SEQUENTIAL, _number(low), _number(high)),

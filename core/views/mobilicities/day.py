@@ -9,7 +9,7 @@ from ...mobilicities.segments import CLASSES
 from ...wording import counted
 from .. import marks
 from ..colours import ACCENT, CATEGORIES, CONTRAST, FAINT, GREY
-from ..figure import Chart, Key, Map
+from ..figure import Chart, Key, Map, Scale
 from ..vega import chart, source
 
 COLOURS = dict(zip(CLASSES, (GREY, CATEGORIES[2], ACCENT, CONTRAST), strict=True))
@@ -60,6 +60,7 @@ def day_map(day: PersonDay) -> Map:
         for hour, kind in events[["hour", "kind"]].to_numpy()
     ]
     size = events["kind"].map(dict(zip(CLASSES, (3.5, 8, 4.5, 5), strict=True)))
+    kinds = events["kind"].map(CLASSES.index)
     return Map(
         title="One day's events",
         alt=f"Map of one day's {counted(len(day.events), 'event')} and {counted(day.trips, 'trip')}.",
@@ -71,12 +72,14 @@ def day_map(day: PersonDay) -> Map:
                 events["lat"],
                 events["lon"],
                 people=1,
-                colour=events["kind"].map(COLOURS),
+                colour=Scale(tuple(COLOURS.values())),
+                value=kinds,
+                group=kinds,
                 size=size,
                 text=text,
             ),
         ),
         bounds=marks.bounds_of(*path.T, least_km=4),
-        legend=tuple(Key(kind, colour) for kind, colour in COLOURS.items()),
+        legend=tuple(Key(kind, COLOURS[kind], group=at) for at, kind in enumerate(CLASSES)),
         person=day.person,
     )

@@ -26,14 +26,15 @@ def towers_chart(model: MobilicityModel, mobilicity: int, distinctive: float) ->
         alt.Y("name:N", sort=None, title=None, axis=EVERY_LABEL),
         tooltip=["name:N", alt.Tooltip("weight:Q", format=".1%"), alt.Tooltip("share:Q", format=".0%")],
     )
-    title = "Weight here, and in grey the tower's other travel"
+    title = f"Weight here, and in grey the {model.travel.unit}'s other travel"
     drawing = base.mark_bar(color=GREY, opacity=0.35).encode(alt.X("everyone:Q", title=title, axis=PERCENT))
     drawing += base.mark_bar(color=str(colours(model)[mobilicity])).encode(x="weight:Q")
     return chart(
         drawing.properties(height=21 * len(rows) + 70),
         {"towers": rows},
-        title=f"{model.labels[mobilicity]}: {'most distinctive' if distinctive > 0.5 else 'busiest'} towers",
-        alt=f"Bar chart of tower weights, led by {', '.join(name[:3])}.",
+        title=f"{model.labels[mobilicity]}: {'most distinctive' if distinctive > 0.5 else 'busiest'} "
+        f"{model.travel.unit}s",
+        alt=f"Bar chart of {model.travel.unit} weights, led by {', '.join(name[:3])}.",
     )
 
 
@@ -51,7 +52,7 @@ def mix_chart(model: MobilicityModel, row: int) -> Chart:
     return chart(
         drawing.properties(height=ROW * len(mix) + 50),
         {"mix": mix},
-        title="One tower's mix of mobilicities",
+        title=f"One {model.travel.unit}'s mix of mobilicities",
         alt="; ".join(
             f"{label}: {share:.0%}" for label, share in zip(mix["label"], mix["share"], strict=True)
         ),

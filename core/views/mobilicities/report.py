@@ -22,12 +22,16 @@ def default_figures(
     layers: Sequence[ContextLayer] = (),
     min_people: int = 10,
 ) -> list[Figure]:
-    """`min_people` only sizes the heat map's bands; hiding small groups is still the caller's job."""
-    figures: list[Figure] = [combined_map(model), small_multiples(model)]
+    """`min_people` only sizes cells and bands; hiding small groups is still the caller's job."""
+    hourly = time_profiles(model)[0]
+    figures: list[Figure] = [
+        combined_map(model, hourly, min_people=min_people),
+        small_multiples(model, min_people=min_people),
+    ]
     networks = {layer.name: layer.features for layer in layers if layer.shape != "areas"}
     if len(table := associations(model, label_towers(model.towers, networks))):
         figures.append(association_chart(model, table))
-    figures += [time_chart(model, time_profiles(model)[0]), people_chart(model, min_people)]
+    figures += [time_chart(model, hourly), people_chart(model, min_people)]
     if survey:
         figures += survey_charts(survey)
     travel = model.travel.during(model.matrix.params.period)

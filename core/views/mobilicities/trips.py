@@ -150,6 +150,7 @@ def flows_map(travel: Travel, flows: pd.DataFrame) -> Map:
                 else "No trip runs between two of these",
                 ACCENT,
                 "lines",
+                layers=("flows",),
             ),
         ),
     )

@@ -1,10 +1,11 @@
 """A map's legend as SVG pieces, set in HTML on pages and in reports, and in place on pictures."""
 
+import json
+from collections.abc import Sequence
 from html import escape
-from urllib.parse import quote
 
 from ..colours import ramp
-from ..figure import Key, Map, Ramp
+from ..figure import NONE, Key, Ramp
 
 SWATCH = 18
 RAMP_WIDTH = 120
@@ -34,15 +35,24 @@ def gradient(scale: Ramp) -> str:
     )
 
 
-def legend_html(figure: Map) -> str:
-    entries = [f"{_image(swatch(key), SWATCH)}{escape(key.label)}" for key in figure.legend]
-    if scale := figure.ramp:
-        bar = _image(gradient(scale), RAMP_WIDTH)
-        entries.insert(0, f"{escape(scale.label)}: {escape(scale.low)}{bar}{escape(scale.high)}")
-    return f'<div class="legend">{"".join(f"<span>{entry}</span>" for entry in entries)}</div>'
+def legend_html(keys: Sequence[Key], scale: Ramp | None) -> str:
+    entries = [_entry(key) for key in keys]
+    if scale:
+        bar = f"{escape(scale.low)}{_svg(gradient(scale), RAMP_WIDTH)}{escape(scale.high)}"
+        entries.insert(0, f'<span class="ramp">{escape(scale.label)} <span>{bar}</span></span>')
+    return "".join(entries)
 
 
-def _image(shapes: str, width: int) -> str:
-    """As an image, because Streamlit strips inline SVG."""
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {SWATCH}">{shapes}</svg>'
-    return f'<img alt="" src="data:image/svg+xml,{quote(svg)}">'
+def _entry(key: Key) -> str:
+    content = f"{_svg(swatch(key), SWATCH)}{escape(key.label)}"
+    if key.group != NONE:
+        return f'<button data-group="{key.group:d}" title="Show only this, or all again">{content}</button>'
+    if key.layers:
+        return (
+            f'<button data-layers="{escape(json.dumps(key.layers))}" title="Hide or show">{content}</button>'
+        )
+    return f"<span>{content}</span>"
+
+
+def _svg(shapes: str, width: int) -> str:
+    return f'<svg aria-hidden="true" viewBox="0 0 {width} {SWATCH}">{shapes}</svg>'

@@ -2,18 +2,16 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from html import escape
 
-from ...data.layers import ContextLayer
-from ...data.place_names import TOWNS_CREDIT
 from ..colours import SOFT_INK
 from ..figure import Chart, Figure, Map
-from .bearings import with_bearings
 from .charts import chart_svg
+from .ground import Ground
 from .legend import RAMP_WIDTH, gradient, swatch
-from .shapes import map_shapes, text
-from .viewport import Viewport
+from .shapes import map_svg, text
+from .sheet import Sheet, laid_out
 
 WIDTH, HEIGHT = 1280, 720
 PNG_SCALE = 1.5  # 1920 × 1080
@@ -22,10 +20,10 @@ FOOTNOTE_LETTERS = 200
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 
 
-def to_svg(figure: Figure, context: Sequence[ContextLayer] = (), footnote: str = "") -> str:
+def to_svg(figure: Figure, ground: Ground | None = None, footnote: str = "") -> str:
     if isinstance(figure, Map):
-        body = _map(figure, context)
-        footnote = f"{footnote} {TOWNS_CREDIT if figure.located else ''}".strip()
+        sheet = laid_out(figure, ground or Ground())
+        body, footnote = _map(sheet), f"{footnote} {' · '.join(sheet.credits)}".strip()
     else:
         body = _chart(figure)
     svg = (
@@ -38,10 +36,10 @@ def to_svg(figure: Figure, context: Sequence[ContextLayer] = (), footnote: str =
     return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", " ", svg)  # XML has no way to write these
 
 
-def to_png(figure: Figure, context: Sequence[ContextLayer] = (), footnote: str = "") -> bytes:
+def to_png(figure: Figure, ground: Ground | None = None, footnote: str = "") -> bytes:
     import vl_convert
 
-    return vl_convert.svg_to_png(to_svg(figure, context, footnote), scale=PNG_SCALE)
+    return vl_convert.svg_to_png(to_svg(figure, ground, footnote), scale=PNG_SCALE)
 
 
 def _footnote(words: str) -> str:
@@ -64,27 +62,26 @@ def _chart(figure: Chart) -> str:
     )
 
 
-def _map(figure: Map, context: Sequence[ContextLayer]) -> str:
-    viewport = Viewport.fitting(figure.bounds, WIDTH - 2 * SIDE - LEGEND_WIDTH, HEIGHT - TOP - BOTTOM)
-    figure = with_bearings(figure, viewport, context)
+def _map(sheet: Sheet) -> str:
+    beside = LEGEND_WIDTH * bool(sheet.legend or sheet.figure.ramp)
+    drawn = map_svg(sheet, WIDTH - 2 * SIDE - beside, HEIGHT - TOP - BOTTOM)
     return (
-        f'<svg x="{SIDE}" y="{TOP}" width="{viewport.width}" height="{viewport.height}">'
-        f'<rect width="100%" height="100%" fill="#f7f8fa"/>{map_shapes(figure, viewport)}</svg>'
-        f'<g transform="translate({WIDTH - LEGEND_WIDTH - 10} {TOP})">{"".join(_legend(figure))}</g>'
+        f'<g transform="translate({SIDE} {TOP})">{drawn}</g>'
+        f'<g transform="translate({WIDTH - LEGEND_WIDTH - 10} {TOP})">{"".join(_legend(sheet))}</g>'
     )
 
 
-def _legend(figure: Map) -> Iterator[str]:
-    crowded = len(figure.legend) > 14
+def _legend(sheet: Sheet) -> Iterator[str]:
+    crowded = len(sheet.legend) > 14
     y, step, size = 0, (19 if crowded else 22), (13 if crowded else 16)
-    if scale := figure.ramp:
+    if scale := sheet.figure.ramp:
         for line in textwrap.wrap(scale.label, 30):
             yield text(0, y + 14, line, 16)
             y += 22
         yield f'<g transform="translate(0 {y}) scale(2 1)">{gradient(scale)}</g>'
         yield text(0, y + 34, scale.low, 14) + text(2 * RAMP_WIDTH, y + 34, scale.high, 14, anchor="end")
         y += 54
-    for key in figure.legend:
+    for key in sheet.legend:
         yield f'<g transform="translate(0 {y})">{swatch(key)}</g>'
         for line in textwrap.wrap(
             key.label, 36 if crowded else 29, max_lines=1 if crowded else 3, placeholder="…"

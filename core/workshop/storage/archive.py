@@ -27,8 +27,9 @@ from . import format_1, results
 from .codec import Decoder, Encoder
 from .data import SavedData, write_data
 from .format_2 import Format2Decoder
+from .format_3 import Format3Decoder
 
-FORMAT = 3
+FORMAT = 4
 CONTENTS, RESULTS, TABLES = "project.json", "results.json", "tables"
 WARNING = (
     "This Mobilens project holds individual location data. Share it only as you would the data itself.\n"
@@ -125,7 +126,7 @@ def _opening(name: str) -> Iterator[None]:
 
 def _project_in(location: Path, read: Callable[[str], bytes]) -> tuple[Project, SavedData | None]:
     saved = json.loads(read(CONTENTS))
-    decoder = Format2Decoder(read) if saved["format"] == 2 else Decoder(read)
+    decoder = {2: Format2Decoder, 3: Format3Decoder}.get(saved["format"], Decoder)(read)
     if saved["format"] > FORMAT:
         raise _Newer(f"file format {saved['format']}")
     if saved["format"] == 1:

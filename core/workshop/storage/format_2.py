@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from .codec import Decoder
+from .format_3 import Format3Decoder
 
 T = TypeVar("T")
 
@@ -28,6 +28,6 @@ def upgraded(encoded: Any) -> Any:
     return added | {name: upgraded(value) for name, value in encoded.items()}
 
 
-class Format2Decoder(Decoder):
+class Format2Decoder(Format3Decoder):
     def decode(self, encoded: Any, kind: type[T]) -> T:
         return super().decode(upgraded(encoded), kind)

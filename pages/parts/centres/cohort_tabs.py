@@ -1,7 +1,5 @@
 """What lies a click below the cohort's map."""
 
-from functools import partial
-
 import pandas as pd
 import streamlit as st
 
@@ -49,7 +47,7 @@ def _side_by_side(table: pd.DataFrame, *pairs: str) -> None:
                 figure,
                 key=f"pair.{pair}",
                 on_pick=pick,
-                for_sharing=partial(paired_scores, table, pair, binned=True),
+                for_sharing=lambda min_people, pair=pair: paired_scores(table, pair, binned=True),
             )
             text.aside(figure.alt)
 
@@ -71,7 +69,7 @@ def _zones(cohort: Cohort) -> None:
     table = share_by_home_zone(cohort.counted, zones)
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        show(zones_map(cohort, zones), key="zones_map", width=540, height=400)
+        show(zones_map(cohort, zones), key="zones_map", height=400)
     with right:
         cohort_groups.shares_table(table[["zone", "people", "share", "low", "high"]])
         text.aside(

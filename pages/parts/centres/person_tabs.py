@@ -166,7 +166,7 @@ class PersonTabs:
         )
         left, right = st.columns(2, gap="medium")
         with left:
-            show(periods_map(near, self.space.cloud, periods), key="periods_map", width=440, height=340)
+            show(periods_map(near, self.space.cloud, periods), key="periods_map", height=340)
         with right:
             show(charts.periods_chart(near, periods), key="periods")
 

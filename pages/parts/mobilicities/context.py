@@ -63,10 +63,10 @@ def networks(model: MobilicityModel) -> None:
             for sentence in association_finding(model, table):
                 st.text(sentence)
         if empty := [name for name in labels if name not in set(table["label"])]:
-            text.aside(f"No tower is within {within:,} m of: {', '.join(empty)}.")
+            text.aside(f"No {model.travel.unit} is within {within:,} m of: {', '.join(empty)}.")
         if len(table):
             show(association_chart(model, table, within, wide()), key="associations")
-    if len(table) and controls.choice(st.toggle, "Map these towers", "near_map"):
+    if len(table) and controls.choice(st.toggle, f"Map these {model.travel.unit}s", "near_map"):
         show(labelled_map(model, labels), key="labelled_map")
 
 
@@ -86,11 +86,11 @@ def zones(model: MobilicityModel) -> None:
     ]
     left, right = st.columns(2)
     with left:
-        show(choropleth(model, layer, column), key="choropleth", width=430, height=360)
+        show(choropleth(model, layer, column), key="choropleth", height=360)
     with right:
         profiles = context.zone_profiles(model, layer, column)
         if profiles.empty:
-            text.aside("No tower lies in a zone that has a value.")
+            text.aside(f"No {model.travel.unit} lies in a zone that has a value.")
             return
         show(zone_chart(model, profiles, column), key="zone_profiles")
         if profiles["covered"].min() < 0.95:

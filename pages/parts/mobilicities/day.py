@@ -84,4 +84,4 @@ def one_day(
     with left:
         show(day_chart(day), key="day_chart", settings=drafted)
     with right:
-        show(day_map(day), key="day_map", width=400, height=440, settings=drafted)
+        show(day_map(day), key="day_map", height=440, settings=drafted)

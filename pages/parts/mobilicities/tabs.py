@@ -1,6 +1,7 @@
 """What lies under the map of mobilicities."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -23,7 +24,7 @@ from ..centres.cohort_run import cohort_for
 from ..centres.cohort_tabs import has_shares
 from ..session import state
 from ..widgets import controls, progress, text
-from ..widgets.figures import show, wide
+from ..widgets.figures import show
 from ..widgets.tabs import lazy_tabs
 from . import context, names, sidebar
 
@@ -51,7 +52,11 @@ class MobilicityTabs:
         return state.result(time_profiles, recipes.model(self.dataset, self.model.settings))
 
     def all_of_them(self) -> None:
-        show(state.result(small_multiples, self.model, wide()), key="small_multiples")
+        show(
+            state.result(small_multiples, self.model),
+            key="small_multiples",
+            for_sharing=partial(small_multiples, self.model),
+        )
 
     def one_of_them(self) -> None:
         assert self.chosen is not None
@@ -103,8 +108,8 @@ class MobilicityTabs:
                 show(
                     combined_map(model, scale=0.7),
                     key=f"period_map.{which}",
-                    width=430,
                     height=360,
+                    for_sharing=partial(combined_map, model),
                     settings=model.settings,
                 )
                 if words := sidebar.thin_note(self.dataset, model)[0]:

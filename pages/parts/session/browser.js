@@ -2,7 +2,7 @@
 
 const DOUBLE_CLICK_MS = 400
 const DOUBLE_CLICK_PIXELS = 6
-const BUTTONS = "[data-testid=stButton], [data-testid=stFormSubmitButton]"
+const BUTTONS = "[data-testid=stButton], [data-testid=stFormSubmitButton], .map-pin"
 const CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]
 
 // After a first click the page moves, so the second of a double click would land on something else.

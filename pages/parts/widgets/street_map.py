@@ -8,20 +8,24 @@ import streamlit as st
 from ..session import state
 from . import controls, text
 
-CARTO = "https://basemaps.cartocdn.com/gl/{}-gl-style/style.json"
+OPENFREEMAP = {
+    "light": "https://tiles.openfreemap.org/styles/positron",
+    "dark": "https://tiles.openfreemap.org/styles/dark",
+}
 
 
-def _chosen_url() -> str:
-    carto = CARTO.format("dark-matter" if st.context.theme.type == "dark" else "positron")
-    return state.visitor().style_url or os.environ.get("MOBILENS_MAP_STYLE") or carto
+def _chosen() -> dict[str, str]:
+    own = state.visitor().style_url or os.environ.get("MOBILENS_MAP_STYLE")
+    return dict.fromkeys(OPENFREEMAP, own) if own else OPENFREEMAP
 
 
-def style_url() -> str | None:
-    return _chosen_url() if state.visitor().street_map else None
+def styles() -> dict[str, str] | None:
+    """The style's address for each theme."""
+    return _chosen() if state.visitor().street_map else None
 
 
 def toggle() -> None:
-    visitor, host = state.visitor(), urlsplit(_chosen_url()).netloc
+    visitor, host = state.visitor(), urlsplit(_chosen()["light"]).netloc
     controls.bound(
         st.toggle,
         "Street map",
@@ -41,5 +45,5 @@ def style_box() -> None:
         value=visitor.style_url,
         write=lambda url: setattr(visitor, "style_url", url.strip()),
         type="url",
-        help="A MapLibre style.json for your organisation's own tiles. Empty means CARTO's.",
+        help="A MapLibre style.json for your organisation's own tiles. Empty means OpenFreeMap's.",
     )

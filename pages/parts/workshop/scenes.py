@@ -12,7 +12,6 @@ import streamlit as st
 from mobilens.core.data.dataset import Dataset
 from mobilens.core.errors import MobilensError
 from mobilens.core.views.figure import Map
-from mobilens.core.views.render.picture import to_svg
 from mobilens.core.workshop.document import Document
 from mobilens.core.workshop.items import ChosenK, Scene, new_id
 from mobilens.core.workshop.slides import Slide, default_scenes, shows_mobilicities, slides
@@ -23,7 +22,7 @@ from ..mobilicities import sidebar
 from ..navigation import PAGES
 from ..session import state
 from ..widgets import controls, progress, text
-from ..widgets.figures import save_buttons
+from ..widgets.pinning import save_buttons, thumbnail
 
 
 def current_slides(dataset: Dataset) -> tuple[Document, list[Slide]]:
@@ -52,13 +51,13 @@ def scenes(document: Document, deck: list[Slide]) -> None:
         )
         for slide, column in zip(deck, cycle(st.columns(3))):
             with column:
-                _thumbnail(slide, document)
+                thumbnail(slide)
         return
     for at, (scene, slide) in enumerate(zip(document.scenes, deck, strict=True)):
         with st.container(border=True, key=f"scene_{scene.id}"):
             picture, words = st.columns([2, 3], gap="medium")
             with picture:
-                _thumbnail(slide, document)
+                thumbnail(slide)
             with words:
                 _editor(scene, slide, at, len(deck))
 
@@ -69,17 +68,6 @@ def _pin_defaults(shown: Document) -> None:
         replace(each, id=new_id(), data=project.data().fingerprint) for each in default_scenes(project, shown)
     ]
     state.edit(lambda document: replace(document, scenes=document.scenes or tuple(pinned)))
-
-
-def _thumbnail(slide: Slide, document: Document) -> None:
-    try:
-        st.image(
-            state.result(to_svg, slide.figure, document.layers, slide.footnote),
-            alt=slide.figure.alt,
-            width="stretch",
-        )
-    except MobilensError as error:
-        text.aside(str(error))
 
 
 def _editor(scene: Scene, slide: Slide, at: int, count: int) -> None:
@@ -128,5 +116,7 @@ def _reopen(scene: Scene) -> None:
     if scene.page == "person" and (person := scene.figure.person) is not None:
         chosen = scene.chosen_k
         state.edit(lambda document: document.put(chosen) if chosen else document.remove(ChosenK, person))
+    if isinstance(figure := scene.figure, Map):
+        tab.shown.reopened_views[figure.bounds] = new_id(), figure.view
     tab.select(**vars(scene.selection))
     tab.wanted_page = scene.page
