@@ -28,6 +28,7 @@ LAYERS = {
     "Metro lines": FOLDER / "simulated_metro_lines.geojson",
     "Metro stations": FOLDER / "simulated_metro_stations.geojson",
 }
+STREETS = FOLDER / "simulated_streets.parquet"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +41,7 @@ class Sample:
     towers: Path | None = None
     attributes: Path | None = None
     layers: dict[str, Path] = field(default_factory=LAYERS.copy)
+    streets: Path = STREETS
     timezone: str = TIMEZONE
 
 

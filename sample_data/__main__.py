@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from . import LAYERS, SAMPLES, simulate_city, simulate_gps, simulate_log
+from . import LAYERS, SAMPLES, STREETS, simulate_city, simulate_gps, simulate_log
+from .streets import simulate_streets
 
 
 def write_records(records: pd.DataFrame, path: Path) -> None:
@@ -26,3 +27,4 @@ city.towers.to_csv(SAMPLES["towers"].towers, index=False)
 traces.attributes.to_csv(SAMPLES["gps"].attributes, index=False)
 for name, layer in city.layers().items():
     layer.to_file(LAYERS[name], coordinate_precision=5)
+simulate_streets(city, traces.centres).to_parquet(STREETS, compression="zstd", compression_level=15)

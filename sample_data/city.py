@@ -48,6 +48,17 @@ class City:
             above[np.ix_(*inside.T)] = building
         return np.stack([above, _nearest(self.sites, station, squares) if station.any() else above])
 
+    def districts(self) -> Any:
+        """The polygon round each seat, on the plane."""
+        import shapely
+
+        angles = np.linspace(0, 2 * np.pi, 240, endpoint=False)
+        outline = shapely.Polygon(polar(networks.edge_km(angles) + 0.4, angles))
+        cells = shapely.voronoi_polygons(
+            shapely.MultiPoint(self.district_seats), extend_to=outline, ordered=True
+        )
+        return shapely.intersection(shapely.get_parts(cells), outline)
+
     def layers(self) -> dict[str, "gpd.GeoDataFrame"]:
         """Districts with incomes, highways, metro lines and stations, in longitude and latitude."""
         import geopandas as gpd
@@ -57,11 +68,6 @@ class City:
             geometry = shapely.transform(np.array(shapes, dtype=object), lon_lat)
             return gpd.GeoDataFrame({**columns, "source": "simulated"}, geometry=geometry, crs=4326)
 
-        angles = np.linspace(0, 2 * np.pi, 240, endpoint=False)
-        outline = shapely.Polygon(polar(networks.edge_km(angles) + 0.4, angles))
-        cells = shapely.voronoi_polygons(
-            shapely.MultiPoint(self.district_seats), extend_to=outline, ordered=True
-        )
         wealth = np.exp(-(np.linalg.norm(self.district_seats - (10, 7), axis=1) ** 2) / 110)
         income = (
             520 + 2100 * wealth + 14 * self.district_seats[:, 0] + 60 * np.sin(np.arange(DISTRICTS) * 2.4)
@@ -69,7 +75,7 @@ class City:
         stops = self.towers["name"].str.startswith("Metro").to_numpy()
         return {
             "Districts": layer(
-                shapely.intersection(shapely.get_parts(cells), outline),
+                self.districts(),
                 name=[f"{first} {second}" for second in SECOND_WORDS for first in FIRST_WORDS],
                 income=income.round(-1).astype(int),
             ),

@@ -9,14 +9,19 @@ Ints = NDArray[np.int64]
 
 CENTRE_LAT, CENTRE_LON = -33.47, -70.65
 KM_PER_DEGREE = 111.195
+_KM_PER_LON_LAT = KM_PER_DEGREE * np.array([np.cos(np.radians(CENTRE_LAT)), 1])
 TIMEZONE = "America/Santiago"
 FIRST_DAY = "2024-07-29"  # a Monday
 
 
 def lon_lat(points: Floats) -> Floats:
     """Points of the plane as longitude and latitude, to about a metre."""
-    km_per_degree = KM_PER_DEGREE * np.array([np.cos(np.radians(CENTRE_LAT)), 1])
-    return np.round(np.array([CENTRE_LON, CENTRE_LAT]) + points / km_per_degree, 5)
+    return np.round(np.array([CENTRE_LON, CENTRE_LAT]) + points / _KM_PER_LON_LAT, 5)
+
+
+def on_plane(table: pd.DataFrame) -> Floats:
+    """The inverse of `position_columns`."""
+    return (table[["lon", "lat"]].to_numpy() - [CENTRE_LON, CENTRE_LAT]) * _KM_PER_LON_LAT
 
 
 def position_columns(points: Floats) -> dict[str, Floats]:

@@ -2,22 +2,31 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import pytest
+import shapely
 
 from mobilens.core.data.geo import distance_km
+from mobilens.core.ground.streets import AREAS, LINES, PLACES
 from mobilens.sample_data import (
     FOLDER,
     SAMPLES,
+    STREETS,
     simulate_city,
     simulate_gps,
     simulate_log,
     simulate_log_chunks,
 )
 from mobilens.sample_data.plane import CENTRE_LAT, CENTRE_LON, TIMEZONE
+from mobilens.sample_data.streets import simulate_streets
 
 
 @pytest.fixture(scope="module")
 def city():
     return simulate_city()
+
+
+@pytest.fixture(scope="module")
+def traces(city):
+    return simulate_gps(city, faults=True)
 
 
 def test_the_samples_are_small_and_labelled_as_simulated():
@@ -28,12 +37,12 @@ def test_the_samples_are_small_and_labelled_as_simulated():
             assert set(gpd.read_file(path)["source"]) == {"simulated"}
 
 
-def test_the_files_are_what_the_generator_makes(city):
+def test_the_files_are_what_the_generator_makes(city, traces):
     towers = pd.read_csv(SAMPLES["towers"].towers)
     np.testing.assert_allclose(towers[["lat", "lon"]], city.towers[["lat", "lon"]], atol=2e-5, rtol=0)
     made, stored = simulate_log(city, faults=True).events, pd.read_parquet(SAMPLES["towers"].files[0])
     assert (made["tower"].to_numpy() == stored["tower"].to_numpy()).mean() > 0.999
-    made, stored = simulate_gps(city, faults=True).fixes, pd.read_parquet(SAMPLES["gps"].files[0])
+    made, stored = traces.fixes, pd.read_parquet(SAMPLES["gps"].files[0])
     np.testing.assert_allclose(made["lat"], stored["lat"], atol=2e-5, rtol=0)
 
 
@@ -78,3 +87,31 @@ def test_planted_centres_hold_their_share_of_the_fixes(city):
         fixes, centres = (table[table["person"] == person] for table in (traces.fixes, traces.centres))
         km = distance_km(fixes[["lat"]], fixes[["lon"]], centres["lat"], centres["lon"])
         np.testing.assert_allclose(np.bincount(km.argmin(axis=1)) / len(fixes), centres["share"], atol=0.06)
+
+
+@pytest.fixture(scope="module")
+def streets():
+    return gpd.read_parquet(STREETS)
+
+
+def test_the_street_file_is_what_the_generator_makes_in_the_shape_that_a_project_keeps(city, traces, streets):
+    made = simulate_streets(city, traces.centres)
+    lengths = [
+        pd.Series(shapely.length(each.geometry)).groupby(each["kind"]).sum() for each in (made, streets)
+    ]
+    pd.testing.assert_series_equal(*lengths, rtol=1e-3)
+    assert STREETS.stat().st_size < 400_000
+    assert streets.crs == 4326 and streets.is_valid.all()
+    for shape, kinds in {"Polygon": AREAS, "LineString": LINES, "Point": PLACES}.items():
+        assert streets["kind"].isin(kinds).equals(streets.geom_type == shape)
+    assert (streets["name"] != "").equals(streets["kind"].isin(PLACES))
+
+
+def test_the_streets_agree_with_the_rest_of_the_city(city, traces, streets):
+    of = {kind: shapely.GeometryCollection([*rows.geometry]) for kind, rows in streets.groupby("kind")}
+    layers, water = city.layers(), shapely.union_all(of["water"])
+    assert of["motorway"].buffer(1e-4).covers(layers["Highways"].union_all())
+    assert shapely.distance(of["main road"], layers["Metro stations"].geometry).max() < 1e-4
+    wet = streets["kind"][streets.index[streets.sindex.query(water, "intersects")]].value_counts()
+    assert wet["main road"] >= 8 and not {"lane", "street"} & set(wet.index)
+    assert shapely.contains_xy(water, traces.centres["lon"], traces.centres["lat"]).sum() <= 1

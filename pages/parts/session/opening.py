@@ -4,10 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+import geopandas as gpd
+
 from mobilens.core.compute.parallel import Progress
 from mobilens.core.compute.temporary import TemporaryFolder
 from mobilens.core.data.layers import ContextLayer
 from mobilens.core.errors import MobilensError
+from mobilens.core.ground.streets import Streets
 from mobilens.core.ingest import read, read_layer, read_table
 from mobilens.core.workshop.document import Document
 from mobilens.core.workshop.items import Attributes, new_id
@@ -57,7 +60,10 @@ def open_sample(host: Host, visitor: Visitor, key: str) -> None:
         if _has_open(visitor, dataset.fingerprint):
             return
         document = Document(
-            layers=tuple(ContextLayer(name, read_layer(path)) for name, path in sample.layers.items())
+            layers=tuple(ContextLayer(name, read_layer(path)) for name, path in sample.layers.items()),
+            street_plans=(
+                Streets("Simulated streets", "Simulated streets", gpd.read_parquet(sample.streets)),
+            ),
         )
         if sample.attributes:
             document = document.put(Attributes(read_table(sample.attributes)))
