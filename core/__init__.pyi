@@ -11,6 +11,7 @@ from .workshop.exports import project_tables
 from .workshop.project import Project
 from .workshop.report import report_html
 from .workshop.storage.archive import open_project, save_project
+from .workshop.streets import add_streets
 from .workshop.studies import CentresStudy, MobilicitiesStudy
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "StayParams",
     "TripParams",
     "activity_space",
+    "add_streets",
     "find_places",
     "fit_cohort",
     "open_project",

@@ -21,7 +21,7 @@ from ..workshop.items import Attributes
 from ..workshop.project import Project
 from .inputs import add_input_arguments, input_paths, printable, read_inputs, tell_report
 from .options import add_settings, progress_bar, settings_from
-from .saving import add_destinations, checked_destinations, then_saving
+from .saving import add_destinations, checked_destinations, read_streets, then_saving
 from .scope import add_scope_arguments, area_fields, new_document, scope_paths
 from .side_files import SideFile
 
@@ -67,6 +67,7 @@ def run(arguments: argparse.Namespace) -> None:
         print(LONE_TRIPS, file=sys.stderr)
     if dataset.kind in ("fixes", "trips"):
         folder.check(["stays"])
+    read_streets(project, arguments.streets)
     with progress_bar(f"Centres of {len(dataset.people):,} people") as progress:
         cohort = project.centres.cohort(dataset, validate=arguments.validate, progress=progress)
     if cohort.people.empty:

@@ -18,7 +18,7 @@ from ..workshop.project import Project
 from ..workshop.studies import MobilicitiesStudy
 from .inputs import add_input_arguments, input_paths, printable, read_inputs, tell_report
 from .options import add_settings, progress_bar, settings_from
-from .saving import add_destinations, checked_destinations, then_saving
+from .saving import add_destinations, checked_destinations, read_streets, then_saving
 from .scope import add_scope_arguments, area_fields, new_document, scope_paths
 
 TABLES = ("mobilicities", "mobilicity_summary", "memberships", "trips")
@@ -61,6 +61,7 @@ def run(arguments: argparse.Namespace) -> None:
     project = Project(dataset := read_inputs(arguments), document)
     tell_report(dataset)
     study, survey = MobilicitiesStudy(project=project, **settings), None
+    read_streets(project, arguments.streets)
     with progress_bar("Finding trips") as progress:
         study.trips(dataset, progress)
     model = study.atlas(dataset)

@@ -24,6 +24,8 @@ class ContextLayer:
     name: str
     features: gpd.GeoDataFrame
     drawn: bool = True
+    credit: str = ""
+    """Whom its source wants named wherever it is shown."""
 
     @property
     def id(self) -> str:

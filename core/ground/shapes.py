@@ -12,6 +12,8 @@ Shapes = NDArray[np.object_]
 
 SPECK = 2
 """An island or pond is left out if it is smaller than a square this many tolerances wide."""
+STREET_TOLERANCE, STREET_STEP = 1.3e-5, 2**-17
+"""In degrees: 1.5 m and 0.85 m. Multiples of a power of two end in zero bytes, which pack away."""
 
 
 def polygons_of(shapes: Any) -> Shapes:
@@ -41,3 +43,31 @@ def simplified(polygons: Shapes, tolerance: float) -> Shapes:
     if not kept.any():
         return np.empty(0, object)
     return mended(shapely.polygons(rings[kept], indices=is_shell[kept].cumsum() - 1))
+
+
+def lines_of(shapes: Any) -> Shapes:
+    """The single lines in these, without the points that cutting leaves."""
+    parts = shapely.get_parts(shapes)
+    return parts[shapely.length(parts) > 0]
+
+
+def joined_lines(lines: Shapes, frame: Bounds) -> Shapes:
+    """Lines cut to the frame, joined where two meet end to end, and true to a street's tolerance."""
+    joined = shapely.line_merge(shapely.multilinestrings(lines_of(_cut(lines, frame))))
+    return lines_of(_rounded(shapely.simplify(lines_of(joined), STREET_TOLERANCE, preserve_topology=False)))
+
+
+def cut_areas(areas: Shapes, frame: Bounds) -> Shapes:
+    """Valid single polygons cut to the frame, and true to a street's tolerance."""
+    inside = polygons_of(_cut(mended(polygons_of(areas)), frame))
+    return simplified(_rounded(inside), STREET_TOLERANCE)
+
+
+def _cut(shapes: Shapes, frame: Bounds) -> Shapes:
+    shapely.prepare(box := shapely.box(*frame))
+    inside = shapely.covers(box, shapes)
+    return np.concatenate([shapes[inside], shapely.intersection(shapes[~inside], box)])
+
+
+def _rounded(shapes: Shapes) -> Shapes:
+    return shapely.transform(shapes, lambda at: np.rint(at / STREET_STEP) * STREET_STEP)

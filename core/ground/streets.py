@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import geopandas as gpd
 
+from .shapes import Bounds
+
 AREAS = ("park", "water")
 LINES = ("stream", "river", "lane", "street", "main road", "motorway", "rail")
 PLACES = ("city", "town", "suburb", "neighbourhood")
@@ -19,5 +21,7 @@ class Streets:
     name: str
     credit: str
     features: gpd.GeoDataFrame = field(repr=False)
+    covers: Bounds | None = None
+    """The box in which its water takes the place of the shipped shoreline."""
 
     id = "streets"

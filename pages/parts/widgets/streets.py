@@ -1,0 +1,60 @@
+"""The project's OpenStreetMap extract: adding one, and removing it."""
+
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from mobilens.core.compute.parallel import Progress
+from mobilens.core.compute.temporary import TemporaryFolder
+from mobilens.core.errors import EXPECTED, explained
+from mobilens.core.ground.streets import Streets
+from mobilens.core.workshop.streets import add_streets
+
+from ..session import state
+from . import controls, progress, text, uploads
+
+JOB = "Reading streets"
+SOURCES = (
+    "Extracts are free from [download.geofabrik.de](https://download.geofabrik.de) and "
+    "[extract.bbbike.org](https://extract.bbbike.org)."
+)
+
+
+def panel() -> None:
+    job = state.tab().workspace().jobs.find(JOB)
+    running = job is not None and job.running  # asked first, so that what it has just added is listed
+    if streets := state.document().streets:
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.text(streets.name, width="stretch")
+            remove = partial(state.edit, lambda document: document.remove(Streets, Streets.id))
+            controls.button("Remove", remove, key="remove_streets", type="tertiary")
+    if job and running:
+        progress.watch(job, job.cancel)
+        return
+    if job and job.error:
+        _problem(job.error)
+    label = f"{'Replace the' if streets else 'Add'} streets (.osm.pbf)"
+    help = "An OpenStreetMap extract: streets, water and parks, with motorways and metro lines as layers."
+    uploads.uploader(label, "streets", _start, help=help)
+    st.caption(SOURCES)
+
+
+def _start(paths: tuple[Path, ...], folder: TemporaryFolder) -> None:
+    """The job itself edits the project, so that nobody need stay to watch it."""
+    project = state.project()
+
+    def work(advance: Progress) -> None:
+        with folder:
+            add_streets(project, paths[0], advance)
+
+    progress.start(JOB, JOB, work)
+
+
+def _problem(error: BaseException) -> None:
+    jobs = state.tab().workspace().jobs
+    if not isinstance(error, EXPECTED):
+        jobs.drop(JOB)
+        raise error
+    text.problem(explained(error))
+    controls.button("Dismiss", partial(jobs.drop, JOB), key="dismiss_streets", type="tertiary")
