@@ -25,6 +25,7 @@ class ContextLayer:
     features: gpd.GeoDataFrame
     drawn: bool = True
     credit: str = ""
+    """Whom its source wants named wherever it is shown."""
 
     @property
     def id(self) -> str:
