@@ -52,7 +52,7 @@ with choices:
             min_value=0.0,
             max_value=1.0,
             step=0.1,
-            help=f"Which {model.travel.unit}s to ring and list. At 0, its heaviest. At 1, those most its own.",
+            help=f"Which {model.travel.unit}s to ring and list: at 0 its heaviest, at 1 those most its own.",
         )
     label, help = (
         ("Show the cells", "Draw the grid's own cells instead of a smooth surface.")

@@ -18,7 +18,14 @@ from tests.browser.driver import ROOT
 from tests.tables import commuters, dataset_of, riders
 
 CITY = simulate_city(1, towers=80)
-PANELS = ("centre_method", "centre_filters", "mobilicities_filters", "context_layers", "recent_projects")
+PANELS = (
+    "centre_method",
+    "centre_filters",
+    "mobilicities_filters",
+    "context_layers",
+    "streets_panel",
+    "recent_projects",
+)
 DATASETS = {
     "none": lambda: None,
     "events": lambda: read(simulate_log(CITY, 30, 3).events, towers=CITY.towers),

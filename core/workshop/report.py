@@ -31,7 +31,7 @@ from .items import described
 from .project import Project
 from .slides import Slide, slides
 
-WIDTH, MAP_WIDTH, MAP_HEIGHT = 960, 720, 560
+WIDTH, HEIGHT = 960, 560
 
 
 def report_html(project: Project, progress: Progress = unwatched) -> str:
@@ -113,7 +113,7 @@ def _section(slide: Slide, ground: Ground, packs: dict[str, str]) -> dict[str, A
     sheet = laid_out(figure, ground)
     description, own = interactive.description(sheet)
     packs |= own
-    still = map_svg(sheet, MAP_WIDTH, MAP_HEIGHT)
+    still = map_svg(sheet, WIDTH, HEIGHT)
     return {"slide": slide, "description": description, "map": interactive.markup(sheet, still=still)}
 
 

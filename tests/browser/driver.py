@@ -2,6 +2,7 @@
 
 import copy
 import io
+import json
 import os
 import re
 import shutil
@@ -19,7 +20,7 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[2]
 MOBILENS, TOKEN = (sys.executable, "-m", "mobilens.core.cli"), "launch-token-of-the-tests"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-OUTSIDE = re.compile(r"^(?!http://127\.0\.0\.1:|file:)")
+OUTSIDE = re.compile(r"^(?!http://127\.0\.0\.1:|file:|blob:)")
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [class*=st-key-job]')"""
 NO_WEBGL = """const context = HTMLCanvasElement.prototype.getContext
@@ -178,15 +179,20 @@ class Visit:
         self.click("Pin or save").fill("Scene title", title).fill("Caption", caption)
         return self.click("Pin as a scene")
 
+    def map_pixels(self, nth=0):
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        picture = self.page.locator(".map-frame").nth(nth).screenshot()
+        return np.asarray(Image.open(io.BytesIO(picture)).convert("RGB")).astype(int)
+
     def map_is_drawn(self, nth=0):
-        """Whether a map shows coloured marks, not just its grey bearings."""
-        chart = self.page.locator(".map-frame").nth(nth)
-        for _ in range(30):
-            pixels = np.asarray(Image.open(io.BytesIO(chart.screenshot())).convert("RGB")).astype(int)
-            if (np.ptp(pixels, axis=2) > 70).sum() > 30:
-                return True
-            self.page.wait_for_timeout(200)
-        return False
+        """Whether a map shows coloured marks, not just its quiet ground."""
+        self.page.locator(".map").nth(nth).scroll_into_view_if_needed()
+        self.page.locator(".map").nth(nth).and_(self.page.locator("[data-drawn]")).wait_for()
+        return any((np.ptp(self.map_pixels(nth), axis=2) > 70).sum() > 30 for _ in range(10))
+
+    def view(self, nth=0):
+        """A map's longitude, latitude and zoom."""
+        return json.loads(self.page.locator(".map").nth(nth).get_attribute("data-view"))
 
     def shoot(self, path):
         self.page.wait_for_timeout(900)

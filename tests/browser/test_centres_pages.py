@@ -1,4 +1,3 @@
-import json
 import re
 
 import pandas as pd
@@ -56,25 +55,9 @@ def test_every_view_of_the_sample_draws(visit):
     assert visit.slide("Pull the clouds", -18).finding.startswith("One centre")
 
 
-@pytest.mark.maps
-def test_settings_choices_and_the_view_survive(visit):
-    visit.open("person").click("Open the simulated sample").map_is_drawn()
-    chart = visit.page.get_by_test_id("stDeckGlJsonChart")
-
-    def scale_corner():
-        box = chart.bounding_box()
-        return visit.page.screenshot(
-            clip={"x": box["x"] + 8, "y": box["y"] + box["height"] - 50, "width": 90, "height": 40}
-        )
-
-    unzoomed = scale_corner()
-    chart.hover()
-    visit.page.mouse.wheel(0, -2000)
-    visit.page.wait_for_timeout(1500)
-    assert scale_corner() != unzoomed
+def test_settings_and_choices_survive(visit):
+    visit.open("person").click("Open the simulated sample")
     visit.slide("Trimming", -3).slide("Bounds on k", -2, handle=1)
-    assert scale_corner() != unzoomed
-
     visit.select("Choose k by hand", "3").fill("Why?", "![x](nowhere.png) a second home").go("Cohort")
     assert (slider_values(visit, "Trimming"), slider_values(visit, "Bounds on k")) == ([0.87], [1, 4])
     assert "k = 3 is chosen by hand" in visit.open("person").text
@@ -96,20 +79,6 @@ def test_a_long_run_can_be_cancelled_and_old_results_are_marked(visit, tmp_path)
         visit.page.wait_for_timeout(300)
     visit.page.get_by_text("of 900 people have more than one centre").wait_for()
     assert "cancelled" not in visit.text
-
-
-@pytest.mark.maps
-def test_the_street_map_asks_for_nothing_until_it_is_switched_on(visit):
-    style = f"{visit.url}/own-tiles/style.json"
-    visit.context.route(
-        style, lambda route: route.fulfill(body=json.dumps({"version": 8, "sources": {}, "layers": []}))
-    )
-    visit.open("person").click("Open the simulated sample")
-    assert "basemaps.cartocdn.com" in visit.page.get_by_test_id("stSidebar").inner_text()
-    visit.click_text("Context layers").fill("Street map style URL", style)
-    with visit.page.expect_request(style):
-        visit.click_text("Street map")
-    assert visit.map_is_drawn()
 
 
 def test_a_cold_deep_link_opens_its_page(browser):

@@ -1,7 +1,5 @@
 import re
 
-import pytest
-
 
 def open_sample(visit, page):
     return visit.open(page).click("Open the simulated sample")
@@ -33,29 +31,6 @@ def test_settle_on_a_rank_name_the_mobilicities_and_find_the_metro(visit):
     assert re.search(r"Kept, and not shown here:.*The \*metro\* <city> \(named at rank 8\)", visit.text)
     visit.slide("Rank", 7).open("mobilicities")
     assert f"{metro} · The *metro* <city>" in legend(visit)
-
-
-@pytest.mark.maps
-def test_twenty_changes_of_rank_leave_no_map_blank(visit):
-    open_sample(visit, "rank")
-    rank = 8
-    for step in [1] * 5 + [-1] * 10 + [1] * 5:
-        rank += step
-        visit.page.get_by_role("slider").first.press("ArrowRight" if step > 0 else "ArrowLeft")
-        visit.page.get_by_text(f"your rank, {rank}.").wait_for()
-    visit.settle()
-    assert visit.map_is_drawn(0) and visit.map_is_drawn(1)
-
-
-@pytest.mark.maps
-def test_a_clicked_tower_shows_its_mix(visit):
-    open_sample(visit, "mobilicities").click_text("Fill the areas").map_is_drawn()
-    box = visit.page.get_by_test_id("stDeckGlJsonChart").bounding_box()
-    visit.page.mouse.click(
-        box["x"] + box["width"] / 2 - 0.27 * box["height"], box["y"] + 0.56 * box["height"], delay=80
-    )
-    visit.page.get_by_text("One tower's mix").wait_for()
-    assert re.search(r"\d+ people pass", visit.settle().text)
 
 
 def test_detection_settings_are_tried_on_one_day_before_everyone(visit):

@@ -37,7 +37,7 @@ def test_the_whole_week(browser, tmp_path):
         assert "Person A" in thursday.text and person not in thursday.page.content()
         thursday.page.keyboard.press("ArrowRight")
         assert thursday.settle().finding == "The city"
-        assert thursday.text.count(HOSTILE) == 2 and thursday.map_is_drawn()
+        assert thursday.map_is_drawn() and thursday.text.count(HOSTILE) == 2
         legend, footer = (
             thursday.page.locator(part).bounding_box() for part in (".legend", ".st-key-slide_footer")
         )
@@ -54,10 +54,14 @@ def test_the_whole_week(browser, tmp_path):
     friday.page.on("request", lambda request: requests.append(request.url))
     friday.page.on("dialog", lambda _: pytest.fail("a name ran as a script"))
     friday.page.goto(report.as_uri())
-    assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
     assert "Six reads best" in friday.page.inner_text("body") and person not in report.read_text("utf-8")
+    assert friday.map_is_drawn()
+    fitted = friday.view()
     friday.page.get_by_role("button", name="Zoom in").first.click()
-    assert friday.page.evaluate("document.querySelector('.map svg').viewBox.baseVal.width") == 600
+    assert friday.view()["zoom"] == pytest.approx(fitted["zoom"] + 1)
+    friday.page.emulate_media(media="print")
+    assert friday.page.locator(".map-still svg").last.is_visible()
+    assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [report.as_uri()]
     friday.context.close()
     assert monday.outside == thursday.outside == []
 

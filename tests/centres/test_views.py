@@ -9,16 +9,14 @@ import pytest
 from mobilens.core.centres import CentreParams, Settings, fit_cohort, rhythm
 from mobilens.core.centres.person import find_person
 from mobilens.core.centres.space import space_of
-from mobilens.core.data.geo import distance_km
 from mobilens.core.stays import Filters, PlaceParams, StayParams
-from mobilens.core.views import marks
 from mobilens.core.views.centres import cohort_charts, cohort_maps, person_charts, score_charts
 from mobilens.core.views.centres.person_map import LAYERS, periods_map, person_map, trajectory
 from mobilens.core.views.figure import Map
-from mobilens.core.views.render.bearings import with_bearings
-from mobilens.core.views.render.deck import to_deck
+from mobilens.core.views.render.ground import Ground
+from mobilens.core.views.render.interactive import description
 from mobilens.core.views.render.picture import to_svg
-from mobilens.core.views.render.viewport import Viewport
+from mobilens.core.views.render.sheet import laid_out
 from mobilens.core.workshop.privacy import disguise, hide_small_groups
 from tests.tables import dataset_of
 
@@ -38,9 +36,7 @@ def check(figure):
         assert each.title in "".join(ElementTree.fromstring(svg).itertext())
         assert "nan" not in svg.replace("dominant", "")
         if isinstance(each, Map):
-            viewport = Viewport.fitting(each.bounds, 800, 500)
-            deck = to_deck(with_bearings(each, viewport), viewport).to_json()
-            json.loads(deck, parse_constant=pytest.fail)
+            json.dumps(description(laid_out(each, Ground())), allow_nan=False)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -59,7 +55,7 @@ def test_every_view_draws(shape):
     )
     for figure in (
         person_map(person, space, fit, LAYERS, track=trajectory(dataset)),
-        person_map(person, space, fit, [], area=0),
+        person_map(person, space, fit, [], percent=1),
         periods_map(person, space.cloud, periods),
         score_charts.cover_curves(space.fits, space.k, 0.5, "time", "a"),
         score_charts.gap_chart(space, "a"),
@@ -72,22 +68,3 @@ def test_every_view_draws(shape):
         cohort_charts.paired_scores(cohort.people, "trimming", binned=True),
     ):
         check(figure)
-
-
-@pytest.mark.parametrize("lat", [0, -33, 70])
-def test_the_scale_bar_is_as_long_as_it_says(lat):
-    empty = Map(title="", alt="", layers=(), bounds=(10, lat, 10.4, lat + 0.3))
-    bar, label = with_bearings(empty, Viewport.fitting(empty.bounds, 800, 500)).layers[-2:]
-    _, (west, south), (east, _), _ = bar.rows.geometry[0].coords
-    assert distance_km(south, west, south, east) == pytest.approx(
-        float(label.rows["text"][0].removesuffix(" km")), rel=1e-3
-    )
-
-
-def test_a_deck_holds_no_address_no_key_and_no_expression_from_the_data(monkeypatch):
-    monkeypatch.setenv("CARTO_API_KEY", "private")
-    layer = marks.points("dots", [1], [2], people=1, text="@@=danger", key="@@#danger")
-    figure = Map(title="", alt="", layers=(layer,), bounds=(1, 0, 3, 2))
-    deck = to_deck(figure, Viewport.fitting(figure.bounds, 800, 500)).to_json()
-    assert "danger" in deck
-    assert not any(text in deck for text in ("private", "http", '"@@=danger', '"@@#danger'))

@@ -42,6 +42,10 @@ def every_figure(study, dataset, layers, survey=None):
     ]
 
 
+def layer_of(figure, name):
+    return next(layer.rows for layer in figure.layers if layer.name == name)
+
+
 def tables(figure):
     return [layer.rows for layer in figure.layers] if isinstance(figure, Map) else figure.tables.values()
 
@@ -49,7 +53,7 @@ def tables(figure):
 def test_every_figure_draws_with_a_name_that_stays_text(study, dataset, layers):
     study.set_name(study.atlas(dataset), 0, '<b>"O\'Higgins" {0} \\')
     for figure in every_figure(study, dataset, layers, study.run_survey(dataset, 7, 9)):
-        svg = to_svg(figure, [], "")
+        svg = to_svg(figure)
         assert "<b>" not in svg
         assert svg.count("<path") + svg.count("<circle") > 5, figure.title
 
@@ -67,14 +71,14 @@ def test_a_log_of_nine_people_leaves_nothing_personal_to_share(city, layers):
 
 def test_a_towers_people_never_exceed_those_who_passed_it(model):
     passed = model.travel.waypoints.groupby("tower")["person"].nunique()
-    rows = maps.combined_map(model).layers[-1].rows
+    rows = layer_of(maps.combined_map(model), "weights")
     assert (rows["people"].to_numpy() <= passed[rows["key"]].to_numpy()).all()
     assert rows["people"].max() > 100
 
 
 def test_small_multiples_share_one_scale(model):
-    dots = panels.small_multiples(model).tables["dots"]
-    largest = dots.groupby("panel")["area"].max() / model.weights.max(axis=1)
+    dots = layer_of(panels.small_multiples(model), "weights")
+    largest = dots.groupby("group")["size"].max() ** 2 / model.weights.max(axis=1)
     np.testing.assert_allclose(largest, largest.iloc[0], rtol=0.01)
 
 
@@ -82,7 +86,7 @@ def test_small_multiples_share_one_scale(model):
 def test_the_frame_is_the_same_at_every_rank(study, dataset, rank):
     model = study.atlas(dataset, rank=rank)
     assert maps.combined_map(model).bounds == maps.combined_map(study.atlas(dataset)).bounds
-    assert panels.small_multiples(model).tables["dots"]["label"].nunique() == rank
+    assert layer_of(panels.small_multiples(model), "weights")["group"].nunique() == rank
 
 
 def test_the_frame_keeps_to_the_study_area(travel):

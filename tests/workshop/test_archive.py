@@ -76,7 +76,7 @@ def test_it_holds_only_open_formats_a_small_document_and_nothing_deleted(project
         assert {Path(name).suffix for name in opened.namelist()} == {".txt", ".json", ".parquet"}
         assert len(set(opened.namelist())) == len(opened.namelist())
         text = opened.read("project.json").decode()
-    assert json.loads(text)["format"] == 3
+    assert json.loads(text)["format"] == 4
     assert len(text) < 30_000 and "regretted" not in text and "POLYGON" not in text
 
 

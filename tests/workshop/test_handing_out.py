@@ -1,4 +1,6 @@
 import base64
+import gzip
+import json
 import re
 import subprocess
 import sys
@@ -22,6 +24,7 @@ from mobilens.core.views import marks
 from mobilens.core.views.data import preview_map
 from mobilens.core.views.figure import NOBODY, Key, Map
 from mobilens.core.views.overview import overview_of
+from mobilens.core.views.render.ground import Ground
 from mobilens.core.views.render.picture import to_png, to_svg
 from mobilens.core.workshop import exports
 from mobilens.core.workshop.privacy import hide_small_groups
@@ -37,7 +40,7 @@ def slides_of(project):
 
 def positions(figure):
     return shapely.get_coordinates(
-        np.concatenate([layer.rows.geometry.to_numpy() for layer in figure.layers])
+        np.concatenate([layer.rows.geometry[layer.rows["frame"] < 0].to_numpy() for layer in figure.layers])
     )
 
 
@@ -114,10 +117,12 @@ def test_a_pinned_person_keeps_their_shape_but_not_their_place(project):
 def test_the_report_holds_no_id_no_markup_and_no_link(project, pinned):
     html = report_html(project if pinned else changed(project, scenes=()))
     charts = [base64.b64decode(chart).decode() for chart in re.findall(r"base64,([^\"]+)", html)]
-    assert charts
-    assert not any("secret" in part for part in [html, *charts])
+    packs = json.loads(re.search(r'id="maps">(.*?)</script>', html)[1])["packs"].values()
+    layers = [gzip.decompress(base64.b64decode(pack)).decode() for pack in packs]
+    assert charts and layers
+    assert not any("secret" in part for part in [html, *charts, *layers])
     assert "<img src=x" not in html
-    assert html.count("</script>") == 1
+    assert html.count("</script>") == 2
     assert not re.search(r"(src|href)=\"(?!data:)", html)
     assert "fewer than 10 people" in html
     for words in (
@@ -133,8 +138,13 @@ def test_the_report_holds_no_id_no_markup_and_no_link(project, pinned):
 def test_pictures_are_slide_sized_with_legend_and_scale(project):
     for scene in project.document.scenes:
         figure = replace(scene.figure, title=HOSTILE + "\x07")
-        assert Image.open(BytesIO(to_png(figure, project.document.layers))).size == (1920, 1080)
-        words = " ".join(ElementTree.fromstring(to_svg(figure, project.document.layers)).itertext())
+        assert Image.open(BytesIO(to_png(figure, Ground(layers=project.document.layers)))).size == (
+            1920,
+            1080,
+        )
+        words = " ".join(
+            ElementTree.fromstring(to_svg(figure, Ground(layers=project.document.layers))).itertext()
+        )
         assert HOSTILE in words
         if isinstance(figure, Map):
             assert re.search(r"\b[125]0* k?m\b", words)

@@ -120,7 +120,7 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
 
 
 def _on_land(cells: Any, span_km: float) -> Any:
-    """Cut to the shore, which keeps the city's shape. A cell that is all water, as of a harbour, stays whole."""
+    """Cut to the shore, which keeps the city's shape. A cell that is nearly all water stays whole."""
     if not len(cells):
         return cells
     water, land = water_in(tuple(shapely.total_bounds(cells)), span_km / KM_PER_DEGREE / 1500), cells.copy()

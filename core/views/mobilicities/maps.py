@@ -20,7 +20,7 @@ LARGEST_RADIUS = 10
 TOOLTIP = "{}\n{:.0%} of its travel is {}"
 SLIGHT = 0.004
 """A tower under this fraction of the heaviest is drawn as backdrop."""
-DEEPER, LARGER = Key("Deeper is more travel", FAINT, "areas"), Key("Larger is more travel", FAINT)
+STRONGER, LARGER = Key("Stronger is more travel", FAINT, "areas"), Key("Larger is more travel", FAINT)
 NAME_CHOICES, NAME_ROOM = 60, (0.3, 0.12)
 """A name stands at one of its mobilicity's best spots, these shares of the frame from other names."""
 
@@ -32,12 +32,12 @@ def _layers(
     spots, grid = at_towers(model, groups), model.travel.grid
     if spread := for_sharing(model, spots, min_people):
         return [_surface(model, *spread), *_names(model, spread[0])], replace(
-            DEEPER, label=f"{DEEPER.label}; blurred for privacy"
+            STRONGER, label=f"{STRONGER.label}; blurred for privacy"
         )
     style = {**_style(model, spots), **_tooltips(model, spots)}
     names = _names(model, spots[spots["people"] >= min_people])
     if grid and not cells:
-        return [_surface(model, spots, grid.cell_km, **_tooltips(model, spots)), *names], DEEPER
+        return [_surface(model, spots, grid.cell_km, **_tooltips(model, spots)), *names], STRONGER
     strength = np.sqrt(spots["traffic"] / spots["traffic"].max())
     if cells:
         layer = marks.areas(
@@ -50,7 +50,7 @@ def _layers(
             replace(layer, rows=layer.rows[(drawn := strength.to_numpy() ** 2 > SLIGHT)]),
             spots[drawn],
         )
-    return [backdrop(model.travel, but=spots.index.to_numpy()), layer, *names], DEEPER if cells else LARGER
+    return [backdrop(model.travel, but=spots.index.to_numpy()), layer, *names], STRONGER if cells else LARGER
 
 
 def _style(model: MobilicityModel, spots: pd.DataFrame) -> dict[str, Any]:
@@ -89,8 +89,9 @@ def _names(model: MobilicityModel, spots: pd.DataFrame) -> list[Layer]:
     rows: list[int] = []
     for group in np.unique(spots["group"]):
         choices = heaviest(worth * (spots["group"].to_numpy() == group), NAME_CHOICES)
+        choices = choices[worth[choices] >= 0.05 * worth[choices[0]]]
         apart = np.abs(place[choices, None] - place[rows]) / (2 * half.max() * np.array(NAME_ROOM))
-        rows.append(int(choices[(worth[choices] * apart.max(axis=2).min(axis=1, initial=1) ** 6).argmax()]))
+        rows.append(int(choices[(worth[choices] * apart.max(axis=2).min(axis=1, initial=1) ** 3).argmax()]))
     named = spots.iloc[rows]
     # A name says where the people whom it leads travel, so it counts them too.
     named = named.assign(people=np.minimum(named["people"], model.led[named["group"]].clip(1)))

@@ -58,7 +58,7 @@ def _side_by_side(
         return spots.assign(lat=lat, lon=lon, group=panel)[(np.abs(at) < side / 2).all(axis=1)][:most]
 
     def in_each(shapes: Any) -> Any:
-        return np.concatenate([shapely.transform(shapes, lambda at, by=by: at + by) for by in origins])  # type: ignore[misc]
+        return np.concatenate([shapely.transform(shapes, lambda at, by=by: at + by) for by in origins])
 
     def drawn(mark: Callable[..., Layer], name: str, spots: pd.DataFrame, **style: Any) -> Layer:
         return mark(name, spots["lat"], spots["lon"], people=spots["people"], group=spots["group"], **style)
@@ -99,7 +99,7 @@ def _side_by_side(
     headings = [
         textwrap.fill(each, letters, max_lines=1 + (pixels > 105), placeholder="…") for each in labels
     ]
-    lon, lat = (origins + [0, side * (1 + 0.8 * HEADING) / 2]).T
+    lon, lat = np.add(origins, [0, side * (1 + 0.8 * HEADING) / 2]).T
     # A heading says where its people travel, so it goes when all its panel's own marks do.
     layers.append(marks.labels("headings", lat, lon, people=people, colour=INKED, size=12, text=headings))
     (low_x, low_y), (high_x, high_y) = origins.min(axis=0) - side / 2, origins.max(axis=0) + side / 2
@@ -123,6 +123,7 @@ def small_multiples(model: MobilicityModel, size: tuple[int, int] = WIDE, *, min
         peak = 1 if km else model.weights[group].max() / model.weights.max()
         strength = np.sqrt(spots["traffic"] / spots["traffic"].max() * peak)
         panels.append((spots.assign(strength=strength, value=spots["group"])[strength**2 > 0.005 * peak], km))
+    which = "Each" if len(groups) == model.rank else len(groups)
     count = counted(model.rank, "mobilicity", "mobilicities")
     figure = _side_by_side(
         model,
@@ -130,7 +131,7 @@ def small_multiples(model: MobilicityModel, size: tuple[int, int] = WIDE, *, min
         [model.labels[each] for each in groups],
         categories(model.colours),
         size,
-        title=f"{'Each' if len(groups) == model.rank else len(groups)} of {count}{period_words(model)}, alone",
+        title=f"{which} of {count}{period_words(model)}, alone",
         alt=f"Small maps on one scale, of {'; '.join(model.labels[each] for each in groups)}.",
     )
     *layers, headings = figure.layers

@@ -12,7 +12,7 @@ from .. import marks
 from ..figure import Layer
 
 BANDS = {0.1: 0.13, 0.22: 0.17, 0.38: 0.27, 0.58: 0.45}
-"""The opacity from each strength. Bands lie on one another, so the strongest ground is the deepest in colour."""
+"""The opacity from each strength. Bands lie on one another, so the strongest ground is the deepest."""
 STEPS_A_CELL, BLUR_CELLS = 3, 0.52
 PATCH_CELLS = 24
 """Cells this far from all others are blurred apart, so that two cities need no raster of all between."""

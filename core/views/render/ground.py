@@ -24,11 +24,12 @@ STYLES: dict[str, tuple[Scale, float, float]] = {
     "stream": (WATER, 0.3, 5),
     "river": (WATER, 1, 20),
     "water": (WATER, 0, 0),
-    "lane": (Scale(("#dfddd6",), dark=("#2b333d",)), 0.35, 7),
-    "street": (Scale(("#d6d3ca",), dark=("#333c48",)), 0.6, 12),
+    "lane": (Scale(("#dfddd6",), dark=("#303944",)), 0.35, 7),
+    "street": (Scale(("#d6d3ca",), dark=("#39434f",)), 0.6, 12),
     "rail": (Scale(("#b9bcc2",), dark=("#47505c",)), 0.6, 4),
-    "main road": (Scale(("#cbc7bc",), dark=("#3c4653",)), 0.9, 18),
-    "motorway": (Scale(("#c4b99f",), dark=("#505866",)), 1.2, 24),
+    "main road": (Scale(("#cbc7bc",), dark=("#46515f",)), 0.9, 18),
+    "motorway": (Scale(("#c4b99f",), dark=("#59626f",)), 1.2, 24),
+    "traced": (Scale(("#c3bfb4",), dark=("#485362",)), 0.8, 18),
 }
 BORDER_STYLE = (GREY, 0.8, 0.35)  # colour, width and opacity
 LINE_STYLES = (("#6b7686", 1.8, 0.6), ("#b59c78", 2.6, 0.5), (FAINT, 1.2, 0.7))
@@ -105,7 +106,7 @@ def _street_layers(streets: Streets) -> tuple[Layer, ...]:
 
 
 def traced_layer(lines: gpd.GeoDataFrame) -> Layer:
-    return _styled("street", lines.geometry.to_numpy(), "traced")
+    return _styled("traced", lines.geometry.to_numpy())
 
 
 @once_for_each

@@ -110,10 +110,9 @@ def scale_bar_km(viewport: Viewport) -> float:
 
 def _scale_bar(viewport: Viewport) -> str:
     km, y = scale_bar_km(viewport), viewport.height - 12
+    pixels = km / viewport.km_per_pixel
     words = f"{km:,.0f} km" if km >= 1 else f"{km * 1000:.0f} m"
-    bar = (
-        f'<path class="scale" d="M12 {y}h{km / viewport.km_per_pixel:.1f}" stroke="{INK}" stroke-width="2"/>'
-    )
+    bar = f'<path class="scale" d="M12 {y}h{pixels:.1f}" stroke="{INK}" stroke-width="2"/>'
     return bar + text(12, y - 6, words, 13, bold=True, more=HALO)
 
 
@@ -130,4 +129,5 @@ def text(
     more: str = "",
 ) -> str:
     style = f'font-size="{size:.0f}" font-weight="{700 if bold else 400}" fill="{escape(colour)}" {more}'
-    return f'<text x="{x:.1f}" y="{y:.1f}" dy="{drop:.2f}em" {style} text-anchor="{anchor}">{escape(words)}</text>'
+    place = f'x="{x:.1f}" y="{y:.1f}" dy="{drop:.2f}em"'
+    return f'<text {place} {style} text-anchor="{anchor}">{escape(words)}</text>'

@@ -13,7 +13,7 @@ from mobilens.core.workshop.document import Document
 from ..session import state
 from ..session.held import Held
 from ..session.tab import Notice
-from . import controls, held_files, street_map, text
+from . import controls, held_files, street_map, streets, text
 
 ON_PAGES = ("layers.zones", "layers.networks")
 """These uploaders go once they have a layer, so the sidebar takes over their files."""
@@ -21,6 +21,10 @@ ON_PAGES = ("layers.zones", "layers.networks")
 
 def map_options() -> None:
     street_map.toggle()
+    panel = st.expander("Streets from a file", key="streets_panel", on_change="rerun")
+    if panel.open:
+        with panel:
+            streets.panel()
     panel = st.expander("Context layers", key="context_layers", on_change="rerun")
     if panel.open:
         with panel:
