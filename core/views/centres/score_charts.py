@@ -1,6 +1,7 @@
 """The cover score and the choice of k, for a real person or a simulated one."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -8,12 +9,17 @@ import pandas as pd
 
 from ...centres import ActivitySpace
 from ...centres.weighted_places import Fit
+from ...data.geo import Floats
 from ..colours import FAINT, GREY
 from ..figure import NOBODY, Chart
 from ..vega import chart, source
 from .findings import CHOSEN, why_k
 
 AREAS = np.linspace(0, 1, 101)
+LINE, LABEL_STEPS, INSET = 0.08, 22, 10
+"""On the smallest chart: a label's height in T; in steps of `AREAS`, its width and half the marker's."""
+MARGIN, CLEARANCE, TOGETHER = 1.07, 0.03, 0.03
+"""The A of labels in the margin; in T, the room round a label, and how near ends that share one are."""
 
 
 def cover_curves(fits: Mapping[int, Fit], shown: int, area: float, what: str, person: str | None) -> Chart:
@@ -21,35 +27,41 @@ def cover_curves(fits: Mapping[int, Fit], shown: int, area: float, what: str, pe
 
     What a slider changes is in the tables, not the specification, so the browser need not rebuild the chart.
     """
-    ks = np.repeat(list(fits), len(AREAS))
-    covered = np.concatenate([fit.covered(AREAS) for fit in fits.values()])
-    curves = pd.DataFrame(
-        {"k": ks, "A": np.tile(AREAS, len(fits)), "T": covered, "shown": ks == shown, "people": NOBODY}
-    )
-    reached = float(fits[shown].covered(area))
-    marker = pd.DataFrame({"A": [area], "T": reached, "label": f"{reached:.0%}", "people": NOBODY})
-    tables = {"others": curves[~curves["shown"]], "shown": curves[curves["shown"]], "marker": marker}
-    tables["grown"] = tables["shown"][tables["shown"]["A"] <= area + 1e-9]
-    legend = {
-        "orient": "bottom",
-        "title": None,
-        "columns": 3,
-        "labelExpr": "'k = ' + datum.label",
-        "symbolSize": 400,
+    covered = {k: fits[k].covered(AREAS) for k in sorted(fits)}
+    curves = pd.concat(pd.DataFrame({"k": k, "A": AREAS, "T": each}) for k, each in covered.items())
+    reached, labels = float(fits[shown].covered(area)), _labels(covered, shown)
+    tables = {
+        "others": curves[curves["k"] != shown],
+        "shown": curves[curves["k"] == shown],
+        "grown": curves[(curves["k"] == shown) & (curves["A"] <= area + 1e-9)],
+        "marker": pd.DataFrame({"A": [area], "T": reached}),
+        "reached": pd.DataFrame(
+            {
+                "A": [np.clip(area, INSET / 100, 1 - INSET / 100)],
+                "T": _by_marker(reached),
+                "label": f"{reached:.0%}",
+            }
+        ),
+        "labels": labels[labels["k"] != shown],
+        "shown_label": labels[labels["k"] == shown],
+        "leaders": labels.assign(A=1.0, T=labels["end"], A2=MARGIN - 0.01, T2=labels["T"]).dropna(),
     }
+    tables = {name: table.assign(people=NOBODY) for name, table in tables.items()}
+    bold: dict[str, Any] = {"color": CHOSEN, "fontWeight": "bold"}
     drawing = alt.layer(
         source("grown").mark_area(color=CHOSEN, opacity=0.18),
-        source("others")
-        .mark_line(color=GREY, strokeWidth=1.2)
-        .encode(strokeDash=alt.StrokeDash("k:N", legend=legend)),
+        source("others").mark_line(color=GREY, strokeWidth=1).encode(detail="k:N"),
+        source("leaders").mark_rule(color=GREY, strokeWidth=0.6).encode(x2="A2:Q", y2="T2:Q"),
         source("shown").mark_line(color=CHOSEN, strokeWidth=3),
         source("marker").mark_point(filled=True, size=140, color=CHOSEN, opacity=1),
-        source("marker").mark_text(dy=17, color=CHOSEN, fontWeight="bold").encode(text="label:N"),
+        source("reached").mark_text(**bold).encode(text="label:N"),
+        source("labels").mark_text(align="left", color=GREY).encode(text="label:N"),
+        source("shown_label").mark_text(align="left", **bold).encode(text="label:N"),
     ).encode(
         x=alt.X(
             "A:Q",
             title="A: area of the circles, as a share of full size",
-            axis={"format": "%", "tickCount": 4, "grid": False},
+            axis={"format": "%", "values": [0, 0.5, 1], "grid": False},
             scale={"domain": [0, 1]},
         ),
         y=alt.Y(
@@ -67,6 +79,69 @@ def cover_curves(fits: Mapping[int, Fit], shown: int, area: float, what: str, pe
         alt=f"Cover curves. The area under each is its score: {scores}.",
         person=person,
     )
+
+
+def _by_marker(reached: Floats | float) -> Floats:
+    """The T of the marker's label: under it, unless the axis is there."""
+    return np.where(reached > 1.5 * LINE, reached - LINE, reached + LINE)
+
+
+def _labels(covered: Mapping[int, Floats], shown: int) -> pd.DataFrame:
+    """A label goes beside its curve if that runs clear somewhere, or else in the margin, led to its `end`.
+
+    There, successive k that end together share one. No label is where the marker's can come.
+    """
+    rows, runs = [], list[list[int]]()
+    marker = _by_marker(covered[shown])
+    low, high = marker - LINE / 2, marker + LINE / 2
+    low[INSET], high[-1 - INSET] = (
+        low[: INSET + 1].min(),
+        high[-1 - INSET :].max(),
+    )  # it stops short of the sides
+    taken = [(low, high)]
+    for k, curve in covered.items():
+        others = [(each, each) for other, each in covered.items() if other != k]
+        if k != shown and (spot := _clear_spot(curve, [*taken, *others])):
+            step, middle = spot
+            rows.append((k, f"k = {k}", AREAS[step], middle, np.nan))
+            under = np.abs(np.arange(len(AREAS)) - step - LABEL_STEPS / 2) <= LABEL_STEPS / 2
+            taken.append(
+                (np.where(under, middle - LINE / 2, np.inf), np.where(under, middle + LINE / 2, -np.inf))
+            )
+        elif (
+            runs
+            and runs[-1][-1] == k - 1
+            and shown not in (k - 1, k)
+            and np.ptp([covered[each][-1] for each in (*runs[-1], k)]) <= TOGETHER
+        ):
+            runs[-1].append(k)
+        else:
+            runs.append([k])
+    runs.sort(key=lambda run: np.mean([covered[k][-1] for k in run]))
+    ends = np.array([np.mean([covered[k][-1] for k in run]) for run in runs])
+    # Halfway between pushing crowded labels up and pushing them down, within the chart's height.
+    stack = LINE * np.arange(len(runs))
+    up, down = np.maximum.accumulate(ends - stack), np.minimum.accumulate((ends - stack)[::-1])[::-1]
+    heights = ((up + down) / 2).clip(0, 1 - stack[-1]) + stack
+    for run, height, end in zip(runs, heights, ends, strict=True):
+        rows.append((run[0], f"k = {run[0]}" + f"–{run[-1]}" * (len(run) > 1), MARGIN, height, end))
+    return pd.DataFrame(rows, columns=["k", "label", "A", "T", "end"])
+
+
+def _clear_spot(curve: Floats, taken: list[tuple[Floats, Floats]]) -> tuple[int, float] | None:
+    """The first step and the T of a label along the curve, away from bands of lowest and highest T."""
+    steps = np.arange(3, len(AREAS) - LABEL_STEPS)
+    window = (steps[:, None] + np.arange(-INSET, LABEL_STEPS + INSET + 1)).clip(0, len(AREAS) - 1)
+    low, high = np.array(
+        [(low[window].min(axis=1), high[window].max(axis=1)) for low, high in taken]
+    ).swapaxes(0, 1)
+    left, right = curve[steps], curve[steps + LABEL_STEPS]
+    middles = np.array([left - 0.6 * LINE, right + 0.6 * LINE])
+    room = np.maximum(low[:, None] - middles, middles - high[:, None]).min(axis=0) - LINE / 2
+    fits = (room >= CLEARANCE) & (np.abs(middles - 0.5) <= 0.5 - LINE / 2)
+    merit = np.where(fits, room.clip(max=2 * LINE) - (right - left) / 2, -np.inf)
+    side, best = np.unravel_index(merit.argmax(), merit.shape)
+    return (int(steps[best]), float(middles[side, best])) if fits.any() else None
 
 
 def gap_chart(space: ActivitySpace, person: str | None) -> Chart:
