@@ -1,6 +1,7 @@
 """The cover score and the choice of k, for a real person or a simulated one."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import altair as alt
@@ -28,25 +29,34 @@ def cover_curves(fits: Mapping[int, Fit], shown: int, area: float, what: str, pe
     What a slider changes is in the tables, not the specification, so the browser need not rebuild the chart.
     """
     covered = {k: fits[k].covered(AREAS) for k in sorted(fits)}
-    curves = pd.concat(pd.DataFrame({"k": k, "A": AREAS, "T": each}) for k, each in covered.items())
+    ks, areas = np.repeat(list(covered), len(AREAS)), np.tile(AREAS, len(covered))
+    curves = pd.DataFrame({"k": ks, "A": areas, "T": np.concatenate([*covered.values()]), "people": NOBODY})
     reached, labels = float(fits[shown].covered(area)), _labels(covered, shown)
+    marker = {"A": [area], "T": reached, "label": f"{reached:.0%}", "people": NOBODY}
+    inset = np.clip([area], INSET / 100, 1 - INSET / 100)
     tables = {
-        "others": curves[curves["k"] != shown],
-        "shown": curves[curves["k"] == shown],
-        "grown": curves[(curves["k"] == shown) & (curves["A"] <= area + 1e-9)],
-        "marker": pd.DataFrame({"A": [area], "T": reached}),
-        "reached": pd.DataFrame(
-            {
-                "A": [np.clip(area, INSET / 100, 1 - INSET / 100)],
-                "T": _by_marker(reached),
-                "label": f"{reached:.0%}",
-            }
-        ),
+        "others": curves[ks != shown],
+        "shown": curves[ks == shown],
+        "grown": curves[(ks == shown) & (areas <= area + 1e-9)],
+        "marker": pd.DataFrame(marker),
+        "reached": pd.DataFrame(marker | {"A": inset, "T": _by_marker(reached)}),
         "labels": labels[labels["k"] != shown],
         "shown_label": labels[labels["k"] == shown],
         "leaders": labels.assign(A=1.0, T=labels["end"], A2=MARGIN - 0.01, T2=labels["T"]).dropna(),
     }
-    tables = {name: table.assign(people=NOBODY) for name, table in tables.items()}
+    scores = ", ".join(f"{fit.score:.2f} at k = {k}" for k, fit in fits.items())
+    return chart(
+        _curves_drawing(what),
+        tables,
+        title=f"Cover score {fits[shown].score:.2f} at k = {shown}",
+        alt=f"Cover curves. The area under each is its score: {scores}.",
+        person=person,
+    )
+
+
+@cache
+def _curves_drawing(what: str) -> alt.TopLevelMixin:
+    """Made once: Altair takes longer over it than the curves do."""
     bold: dict[str, Any] = {"color": CHOSEN, "fontWeight": "bold"}
     drawing = alt.layer(
         source("grown").mark_area(color=CHOSEN, opacity=0.18),
@@ -71,14 +81,7 @@ def cover_curves(fits: Mapping[int, Fit], shown: int, area: float, what: str, pe
             scale={"domain": [0, 1]},
         ),
     )
-    scores = ", ".join(f"{fit.score:.2f} at k = {k}" for k, fit in fits.items())
-    return chart(
-        drawing.properties(height=300),
-        tables,
-        title=f"Cover score {fits[shown].score:.2f} at k = {shown}",
-        alt=f"Cover curves. The area under each is its score: {scores}.",
-        person=person,
-    )
+    return drawing.properties(height=300)
 
 
 def _by_marker(reached: Floats | float) -> Floats:
@@ -125,7 +128,7 @@ def _labels(covered: Mapping[int, Floats], shown: int) -> pd.DataFrame:
     heights = ((up + down) / 2).clip(0, 1 - stack[-1]) + stack
     for run, height, end in zip(runs, heights, ends, strict=True):
         rows.append((run[0], f"k = {run[0]}" + f"–{run[-1]}" * (len(run) > 1), MARGIN, height, end))
-    return pd.DataFrame(rows, columns=["k", "label", "A", "T", "end"])
+    return pd.DataFrame(rows, columns=["k", "label", "A", "T", "end"]).assign(people=NOBODY)
 
 
 def _clear_spot(curve: Floats, taken: list[tuple[Floats, Floats]]) -> tuple[int, float] | None:
