@@ -89,8 +89,11 @@ def _without_small_loops(lines: Lines, people: Ints) -> Lines:
     """A loop too small or thin for a block is noise in a yard or a wide road. Its quietest side goes."""
     faces = shapely.get_parts(shapely.polygonize(lines))
     small = faces[shapely.area(faces) < LOOP + shapely.length(faces)]
-    face, side = shapely.STRtree(lines).query(small, "covers")
-    order = np.lexsort((people[side], face))
+    xy, line = shapely.get_coordinates(lines, return_index=True)
+    first = np.flatnonzero(np.diff(line, prepend=-1))
+    # A point on a line, off the junction, tells which loops it bounds far sooner than all of it.
+    face, side = shapely.STRtree(shapely.points((xy[first] + xy[first + 1]) / 2)).query(small, "intersects")
+    order = np.lexsort((side, people[side], face))
     return np.delete(lines, side[order][np.diff(face[order], prepend=-1) > 0])
 
 
