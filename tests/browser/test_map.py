@@ -19,7 +19,8 @@ COUNT_RERUNS = """() => { const app = document.querySelector("[data-testid=stApp
   window.reruns = 0
   new MutationObserver(() => { window.reruns += app.dataset.testScriptState === "running" })
     .observe(app, { attributeFilter: ["data-test-script-state"] }) }"""
-TRACK_FIRST_CENTRE = """() => { const tag = document.querySelector(".map-labels")
+TRACK_FIRST_CENTRE = """() => { const tags = [...document.querySelectorAll(".map-labels")]
+  const tag = tags.find((each) => each.textContent === "1")
   window.stops = new Set()
   new MutationObserver(() => window.stops.add(tag.style.translate)).observe(tag, { attributes: true }) }"""
 

@@ -8,6 +8,7 @@ import pandas as pd
 from mobilens.core.centres import CentreParams, recipes
 from mobilens.core.centres.space import space_of
 from mobilens.core.data.layers import ContextLayer
+from mobilens.core.ground.streets import Streets
 from mobilens.core.ingest import read
 from mobilens.core.stays import Filters
 from mobilens.core.views.centres.cohort_charts import k_distribution, paired_scores
@@ -41,8 +42,11 @@ def example_project(days=5):
         pd.DataFrame({"person": IDS, "age": np.arange(len(IDS)) + 18}), edges={"age": (30.0,)}
     )
     layer = ContextLayer(HOSTILE, next(iter(city.layers().values())))
+    plan = layer.features[["geometry"]].assign(kind="park", name="")
+    streets = Streets(HOSTILE, HOSTILE, plan, (-71, -34, -70, -33))
     project = Project(
-        dataset, Document(title=HOSTILE).put(layer).put(attributes).put(ChosenK("007", 3, HOSTILE))
+        dataset,
+        Document(title=HOSTILE).put(layer).put(streets).put(attributes).put(ChosenK("007", 3, HOSTILE)),
     )
     centres, study = project.centres, project.mobilicities
     centres.centres, centres.filters = (

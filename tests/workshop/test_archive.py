@@ -203,7 +203,7 @@ def test_a_format_1_fit_that_is_not_of_its_trips_is_made_again(tmp_path):
 @pytest.mark.parametrize(
     ("old", "where", "unknown"),
     [
-        (False, "", {"format": 4}),
+        (False, "", {"format": 5}),
         (False, "", {"votes": []}),
         (False, "document", {"votes": []}),
         (False, "document centres stays", {"votes": 1}),
@@ -219,7 +219,7 @@ def test_a_newer_file_is_called_newer(saved, tmp_path, old, where, unknown):
             contents = contents[int(step) if step.isdigit() else step]
         contents.update(unknown)
 
-    with pytest.raises(MobilensError, match=r"newer Mobilens.*(format 4|'votes')"):
+    with pytest.raises(MobilensError, match=r"newer Mobilens.*(format 5|'votes')"):
         open_project(
             edited(HERE / "format_1.mobilens" if old else saved, tmp_path / "newer.mobilens", extend)
         )

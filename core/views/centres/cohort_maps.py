@@ -18,7 +18,6 @@ from ..figure import Bounds, Key, Map, Ramp, Scale
 from .findings import MASS, whom
 
 SEPARATE_CENTRES, CELLS_ACROSS, DRAWN_FLOWS = 1_500, 64, 100
-EDGES = Scale(("#ffffff",), dark=("#151a21",))
 FLOWS = "First to second centre"
 
 
@@ -70,6 +69,7 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
     span_km = max(north - south, (east - west) * np.cos(np.radians(south))) * KM_PER_DEGREE
     centres = cohort.resident_centres
     cells, cell = adaptive_cells(centres, min_people, 2 ** np.floor(np.log2(span_km / CELLS_ACROSS)))
+    fringe = centres[cell < 0][: marks.MOST_MARKS]  # for the privacy rules to hide, and count
     centres = centres[cell >= 0].assign(
         **{axis: cells[axis].to_numpy()[cell[cell >= 0]] for axis in ("lat", "lon")}
     )
@@ -92,14 +92,13 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
                 people=cells["people"],
                 colour=shades,
                 value=np.log(density),
+                size=0.5,
                 opacity=np.interp(np.log(density), np.log([low, high]), [0.22, 0.85]),
                 text=[
                     f"{people_counted(row.people)} in {_figures(row.km2)} km²" for row in cells.itertuples()
                 ],
             ),
-            marks.lines(
-                "edges", shapely.boundary(land), people=cells["people"], colour=EDGES, size=0.7, opacity=0.8
-            ),
+            marks.points("fringe", fringe["lat"], fringe["lon"], people=1, size=1.2, opacity=0.6),
             marks.lines(
                 "flows",
                 links,
@@ -112,7 +111,7 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
         ),
         ramp=Ramp("People with a centre, per km²", DENSITY, _figures(low), _figures(high)),
         legend=(
-            Key("Cells are small where people are many", GREY, "areas", layers=("cells", "edges")),
+            Key("Cells are small where people are many", GREY, "areas", layers=("cells",)),
             *[Key(f"{FLOWS}, busiest", MASS, "lines", layers=("flows",))] * bool(len(pairs)),
         ),
         bounds=bounds,

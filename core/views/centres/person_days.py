@@ -19,12 +19,15 @@ def days_of(person: Person, fit: Fit) -> tuple[list[Layer], Film | None]:
     if person.clock is None:
         return [], None
     start, end = person.spans
-    # A night's stay ends one day and begins the next.
-    stops = pd.DataFrame({"day": np.append(start, end - 1e-6) // 24, "hour": np.append(start, start)})
-    record = np.tile(np.arange(len(start)), 2)
-    stops = stops.assign(
-        lat=person.lat[record], lon=person.lon[record], group=centre_of_records(person, fit)[record]
+    # A stay is a stop of every day that it lasts into.
+    lasts = np.clip((end - 1e-6) // 24 - start // 24 + 1, 1, MOST_DAYS).astype(int)
+    stops = pd.DataFrame(
+        {"hour": start, "lat": person.lat, "lon": person.lon, "group": centre_of_records(person, fit)}
     )
+    stops = stops.loc[stops.index.repeat(lasts)]
+    stops = stops.assign(
+        day=stops["hour"].to_numpy() // 24 + stops.groupby(level=0).cumcount().to_numpy()
+    ).reset_index(drop=True)
     stops = stops.sort_values(["day", "hour"], kind="stable")
     stops = stops[stops[["day", "lat", "lon"]].diff().ne(0).any(axis=1)][:MOST_STOPS]
     frames, days = pd.factorize(stops["day"])
