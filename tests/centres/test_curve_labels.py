@@ -57,11 +57,12 @@ def test_every_k_is_named_once_and_no_labels_overlap_wherever_the_marker_is(seed
 
 
 def test_curves_that_coincide_share_a_label_and_a_lone_one_has_its_own_beside_it():
-    fits = {1: Curve(0.4 * AREAS**0.1)} | dict.fromkeys(range(2, 7), Curve(AREAS**0.05))
+    fits = {1: Curve(0.4 * AREAS**0.1)} | dict.fromkeys(range(2, 7), Curve(0.8 * AREAS**0.05))
+    fits[6] = Curve(fits[6].values + 0.003)  # the top of the bundle, with room above it
     figure = cover_curves(fits, 3, 0.5, "time", None)
     labels = labels_of(figure).set_index("label")
     assert set(labels.index) == {"k = 1", "k = 2", "k = 3", "k = 4–6"}
     assert labels["A"]["k = 1"] < 1
     assert labels["T"]["k = 1"] == pytest.approx(fits[1].covered(labels["A"]["k = 1"]), abs=0.07)
-    assert figure.tables["leaders"]["T"].tolist() == [1, 1, 1]
+    assert figure.tables["leaders"]["T"].tolist() == pytest.approx([0.8] * 3, abs=0.002)
     assert figure.spec == cover_curves(fits, 1, 0.5, "time", None).spec

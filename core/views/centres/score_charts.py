@@ -141,7 +141,10 @@ def _clear_spot(curve: Floats, taken: list[tuple[Floats, Floats]]) -> tuple[int,
     left, right = curve[steps], curve[steps + LABEL_STEPS]
     middles = np.array([left - 0.6 * LINE, right + 0.6 * LINE])
     room = np.maximum(low[:, None] - middles, middles - high[:, None]).min(axis=0) - LINE / 2
-    fits = (room >= CLEARANCE) & (np.abs(middles - 0.5) <= 0.5 - LINE / 2)
+    # On the edge of a bundle there is room, but a label would seem to name any of its curves.
+    apart = np.min([np.maximum(low - curve, curve - high) for low, high in taken], axis=0)
+    alone = apart[window[:, INSET:-INSET]].min(axis=1) >= CLEARANCE
+    fits = alone & (room >= CLEARANCE) & (np.abs(middles - 0.5) <= 0.5 - LINE / 2)
     merit = np.where(fits, room.clip(max=2 * LINE) - (right - left) / 2, -np.inf)
     side, best = np.unravel_index(merit.argmax(), merit.shape)
     return (int(steps[best]), float(middles[side, best])) if fits.any() else None
