@@ -14,8 +14,7 @@ from ..data.geo import mean_position
 from ..data.layers import ContextLayer
 from ..data.place_names import city_names
 from ..errors import MobilensError
-from .osm_check import check_extract
-from .osm_file import OsmFile, gdal_scratch
+from .osm_file import OsmFile, opened
 from .osm_networks import MODES, OSM_CREDIT, network_layers
 from .sea import has_all_water, sea_in
 from .shapes import Bounds, Shapes, cut_areas, joined_lines, lines_of, mended, polygons_of
@@ -63,8 +62,7 @@ def read_extract(path: Path, frame: Bounds, progress: Progress = unwatched) -> E
     def stage(start: float, end: float) -> Progress:
         return lambda done: progress(start + (end - start) * done)
 
-    file = OsmFile(path, check_extract(path, stage(0, 0.05)), frame)
-    with gdal_scratch(stage(0.05, 0.05)):
+    with opened(path, frame, stage(0, 0.05)) as file:
         stated = file.stated_bounds()
         ways = file.read("lines", _any_of(*LINE_TAGS.values(), COAST), stage(0.05, 0.35))
         if ways.empty:
@@ -133,11 +131,11 @@ def _features(drawn: dict[str, Shapes], places: pd.DataFrame) -> gpd.GeoDataFram
 def _elsewhere(file: OsmFile) -> MobilensError:
     if not file.seen:
         return MobilensError(
-            f"{file.path.name} has no streets that can be read. "
+            f"{file.name} has no streets that can be read. "
             "An extract needs its ways and their nodes, in order of id."
         )
     lon, lat = shapely.get_coordinates(file.seen).T
     (place,) = city_names(*mean_position(lat, lon))
     return MobilensError(
-        f"{file.path.name} lies round {place}, and has no street near the data in the study area."
+        f"{file.name} lies near {place}, and has no street round the data in the study area."
     )

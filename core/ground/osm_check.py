@@ -19,7 +19,7 @@ PBF_START = b"\n\tOSMHeader"
 HEADER_SIZE, PLAIN, ZLIB = 3, 1, 3
 """Field numbers: of a block's size in its header, and of the two ways to hold its content that GDAL reads."""
 
-Format = Literal["pbf", "xml"]
+Format = Literal["pbf", "osm"]
 
 
 def check_extract(path: Path, progress: Progress = unwatched) -> Format:
@@ -35,7 +35,7 @@ def check_extract(path: Path, progress: Progress = unwatched) -> Format:
             (_check_pbf if is_pbf else _check_xml)(file, path.name, lambda at: progress(at / size))
         except (EOFError, LookupError, TypeError, zlib.error, expat.ExpatError) as error:
             raise MobilensError(f"{path.name} is cut short or damaged. Download it again.") from error
-    return "pbf" if is_pbf else "xml"
+    return "pbf" if is_pbf else "osm"
 
 
 def _check_pbf(file: BinaryIO, name: str, reached: Progress) -> None:

@@ -1,8 +1,9 @@
 """The tagged shapes of an OpenStreetMap extract that lie in a box, through GDAL."""
 
+import shutil
 import threading
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
@@ -17,7 +18,7 @@ from ..compute.parallel import Progress
 from ..compute.temporary import TemporaryFolder
 from ..data.geo import unwrap
 from ..errors import MobilensError
-from .osm_check import Format
+from .osm_check import check_extract
 from .shapes import Bounds
 
 CONFIG = Path(__file__).with_name("osm.ini")
@@ -32,29 +33,12 @@ _one_at_a_time = threading.Lock()
 warnings.filterwarnings("ignore", "Non closed ring detected|organizePolygons", RuntimeWarning, __name__)
 
 
-@contextmanager
-def gdal_scratch(waiting: Progress) -> Iterator[None]:
-    """GDAL's index of nodes goes in a temporary folder. That setting is the process's, so readers queue."""
-    import pyogrio
-
-    while not _one_at_a_time.acquire(timeout=0.2):
-        waiting(0)
-    before = pyogrio.get_gdal_config_option("CPL_TMPDIR")
-    try:
-        with TemporaryFolder() as folder:
-            pyogrio.set_gdal_config_options({"CPL_TMPDIR": str(folder)})
-            yield
-    finally:
-        pyogrio.set_gdal_config_options({"CPL_TMPDIR": before})
-        _one_at_a_time.release()
-
-
 @dataclass
 class OsmFile:
-    """A checked file, to be read inside `gdal_scratch`. Longitudes come in the range of `frame`."""
+    """A file, while it is `opened`. Longitudes come in the range of `frame`."""
 
+    name: str
     path: Path
-    format: Format
     frame: Bounds
     seen: list[shapely.Point] = field(default_factory=list)
     """A few positions from all over the file, in the frame or not."""
@@ -79,7 +63,7 @@ class OsmFile:
             kept.append(rows[shapely.intersects(frame, shapely.envelope(shapes))])
             if sum(map(len, kept)) > MOST_FEATURES:
                 raise MobilensError(
-                    f"{self.path.name} has over {MOST_FEATURES:,} streets or areas round the data, which is "
+                    f"{self.name} has over {MOST_FEATURES:,} streets or areas round the data, which is "
                     "the limit. Use an extract of the city alone, or a smaller study area."
                 )
             progress(1 - 0.98 ** len(kept))  # GDAL does not say how far it is
@@ -90,7 +74,7 @@ class OsmFile:
         from pyogrio.raw import open_arrow
 
         # The quick index needs ids in order, which XML from an editor or a query seldom has.
-        options = {"CONFIG_FILE": str(CONFIG), "USE_CUSTOM_INDEXING": self.format == "pbf", **INDEX}
+        options = {"CONFIG_FILE": str(CONFIG), "USE_CUSTOM_INDEXING": self.path.suffix == ".pbf", **INDEX}
         with open_arrow(self.path, sql=sql, batch_size=BATCH, use_pyarrow=True, **options) as (meta, reader):
             for batch in chain([reader.schema.empty_table()], reader):
                 name = meta["geometry_name"]
@@ -103,3 +87,38 @@ class OsmFile:
         if west >= -180 and east <= 180:
             return shapes
         return shapely.transform(shapes, lambda at: np.c_[unwrap(at[:, 0], (west + east) / 2), at[:, 1]])
+
+
+@contextmanager
+def opened(path: Path, frame: Bounds, progress: Progress) -> Iterator[OsmFile]:
+    from pyogrio.errors import DataLayerError, DataSourceError
+
+    format = check_extract(path, progress)
+    with _scratch(lambda: progress(1)) as folder:
+        # GDAL reads meaning into names, such as a `!` or an ending of another format.
+        alias = folder / f"extract.{format}"
+        try:
+            alias.symlink_to(path.resolve())
+        except OSError:  # Windows seldom allows links
+            shutil.copyfile(path, alias)
+        try:
+            yield OsmFile(path.name, alias, frame)
+        except (DataLayerError, DataSourceError) as error:
+            raise MobilensError(f"{path.name} cannot be read as an extract. Use an .osm.pbf file.") from error
+
+
+@contextmanager
+def _scratch(waiting: Callable[[], None]) -> Iterator[Path]:
+    """The folder for GDAL's index of nodes. That setting is the whole process's, so readers queue."""
+    import pyogrio
+
+    while not _one_at_a_time.acquire(timeout=0.2):
+        waiting()
+    before = pyogrio.get_gdal_config_option("CPL_TMPDIR")
+    try:
+        with TemporaryFolder() as folder:
+            pyogrio.set_gdal_config_options({"CPL_TMPDIR": str(folder)})
+            yield folder
+    finally:
+        pyogrio.set_gdal_config_options({"CPL_TMPDIR": before})
+        _one_at_a_time.release()

@@ -14,6 +14,8 @@ SPECK = 2
 """An island or pond is left out if it is smaller than a square this many tolerances wide."""
 STREET_TOLERANCE, STREET_STEP = 1.3e-5, 2**-17
 """In degrees: 1.5 m and 0.85 m. Multiples of a power of two end in zero bytes, which pack away."""
+JOINED_AT_ONCE = 50_000
+"""Joining takes over 1 kB a line, so a metropolis is joined strip by strip."""
 
 
 def polygons_of(shapes: Any) -> Shapes:
@@ -53,8 +55,14 @@ def lines_of(shapes: Any) -> Shapes:
 
 def joined_lines(lines: Shapes, frame: Bounds) -> Shapes:
     """Lines cut to the frame, joined where two meet end to end, and true to a street's tolerance."""
-    joined = shapely.line_merge(shapely.multilinestrings(lines_of(_cut(lines, frame))))
-    return lines_of(_rounded(shapely.simplify(lines_of(joined), STREET_TOLERANCE, preserve_topology=False)))
+    from_west = lines[np.argsort(shapely.bounds(lines)[:, 0], kind="stable")]
+    strips = np.array_split(from_west, len(lines) // JOINED_AT_ONCE + 1)
+    return np.concatenate([_joined(lines_of(_cut(strip, frame))) for strip in strips])
+
+
+def _joined(lines: Shapes) -> Shapes:
+    joined = shapely.line_merge(shapely.multilinestrings(lines))
+    return lines_of(_rounded(shapely.simplify(joined, STREET_TOLERANCE, preserve_topology=False)))
 
 
 def cut_areas(areas: Shapes, frame: Bounds) -> Shapes:

@@ -101,9 +101,9 @@ def test_chicago_without_its_lake_does_not_replace_the_shoreline(tmp_path, has_l
     assert bool(read_extract(osm.write(tmp_path / "chicago.osm"), WORLD).streets.covers) == has_lake
 
 
-def test_a_road_crosses_the_180th_meridian(tmp_path):
+def test_a_road_crosses_the_180th_meridian_whatever_the_file_is_called(tmp_path):
     (osm := Osm((179.99, -16.8))).way((0, 0), (2, 0), highway="primary")
-    extract = read_extract(osm.write(tmp_path / "taveuni.osm"), (179.75, -17, 180.25, -16.5))
+    extract = read_extract(osm.write(tmp_path / "Taveuni!.zip"), (179.75, -17, 180.25, -16.5))
     assert extract.streets.features.total_bounds == pytest.approx((179.99, -16.8, 180.01, -16.8), abs=1e-5)
     assert extract.layers == ()
 
@@ -112,11 +112,12 @@ def test_a_road_crosses_the_180th_meridian(tmp_path):
     ("spoil", "cause"),
     [
         (lambda text: text[:-40], "cut short"),
+        (lambda text: text.decode().replace("UTF-8", "UTF-16").encode("utf-16"), "cannot be read"),
         (lambda text: b"", "not an OpenStreetMap extract"),
         (lambda text: b"lat,lon\n1,2\n", "not an OpenStreetMap extract"),
         (lambda text: b"<html><body>Not found</body></html>", "not an OpenStreetMap extract"),
         (lambda text: b'<osm version="0.6"></osm>', "has no streets"),
-        (lambda text: text.replace(b'lat="-33', b'lat="-23'), "lies round .*, and has no street near"),
+        (lambda text: text.replace(b'lat="-33', b'lat="-23'), "lies near .*, and has no street round"),
     ],
 )
 def test_a_file_that_cannot_serve_is_refused_with_the_cause(tmp_path, spoil, cause):
@@ -155,7 +156,7 @@ def test_porto_alegre(shared, tmp_path):
     assert roads.to_crs(32722).length.sum() == pytest.approx(ways.to_crs(32722).length.sum(), rel=0.01)
     assert len(roads) < 0.7 * len(ways)
     assert streets.covers is None  # it lacks the Guaíba
-    with pytest.raises(MobilensError, match="lies round Porto Alegre"):
+    with pytest.raises(MobilensError, match="lies near Porto Alegre"):
         read_extract(path, FRAME)
     whole = path.read_bytes()
     for spoilt in (whole[:-1000], whole[:500_000] + bytes(50) + whole[500_050:]):

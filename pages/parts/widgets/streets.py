@@ -12,6 +12,7 @@ from mobilens.core.ground.streets import Streets
 from mobilens.core.workshop.streets import add_streets
 
 from ..session import state
+from ..session.jobs import Job
 from . import controls, progress, text, uploads
 
 JOB = "Reading streets"
@@ -22,18 +23,16 @@ SOURCES = (
 
 
 def panel() -> None:
-    job = state.tab().workspace().jobs.find(JOB)
-    running = job is not None and job.running  # asked first, so that what it has just added is listed
     if streets := state.document().streets:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.text(streets.name, width="stretch")
             remove = partial(state.edit, lambda document: document.remove(Streets, Streets.id))
             controls.button("Remove", remove, key="remove_streets", type="tertiary")
-    if job and running:
-        progress.watch(job, job.cancel)
-        return
-    if job and job.error:
-        _problem(job.error)
+    if job := state.tab().workspace().jobs.find(JOB):
+        if job.running:
+            progress.watch(job, job.cancel)
+            return
+        _ended(job)
     label = f"{'Replace the' if streets else 'Add'} streets (.osm.pbf)"
     help = "An OpenStreetMap extract: streets, water and parks, with motorways and metro lines as layers."
     uploads.uploader(label, "streets", _start, help=help)
@@ -51,10 +50,13 @@ def _start(paths: tuple[Path, ...], folder: TemporaryFolder) -> None:
     progress.start(JOB, JOB, work)
 
 
-def _problem(error: BaseException) -> None:
-    jobs = state.tab().workspace().jobs
-    if not isinstance(error, EXPECTED):
-        jobs.drop(JOB)
-        raise error
-    text.problem(explained(error))
-    controls.button("Dismiss", partial(jobs.drop, JOB), key="dismiss_streets", type="tertiary")
+def _ended(job: Job[None]) -> None:
+    forget = partial(state.tab().workspace().jobs.drop, JOB)
+    if isinstance(job.error, EXPECTED):
+        text.problem(explained(job.error))
+        controls.button("Dismiss", forget, key="dismiss_streets", type="tertiary")
+        return
+    forget()
+    if not job.cancelled:
+        job.result()  # raises what nobody expected
+        st.rerun()  # the maps above may have been drawn before it ended
