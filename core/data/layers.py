@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from ..errors import MobilensError
 from .geo import Ints
 
-DRAWN_VERTICES = 2_500
+DRAWN_VERTICES = 20_000
 
 
 @dataclass(frozen=True, eq=False)

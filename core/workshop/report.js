@@ -6,7 +6,7 @@ async function start() {
   if (!maps.length || !canDraw()) return
   const code = new Blob([await inflated(deckGl).arrayBuffer()], { type: "text/javascript" })
   await import(URL.createObjectURL(code))
-  const layers = new Map(await Promise.all(Object.entries(packs).map(async ([id, pack]) => [id, await unpacked(pack)])))
+  const layers = new Map(await Promise.all(Object.entries(packs).map(async ([id, pack]) => [id, await unpacked(id, pack)])))
   document.querySelectorAll(".map").forEach((root, at) => {
     const map = new MapView(root)
     map.show({ ...maps[at], link: at }, (id) => layers.get(id))

@@ -1,7 +1,7 @@
 """The ground under a map, in quiet light and dark styles: water, parks, streets and the user's layers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -31,6 +31,8 @@ STYLES: dict[str, tuple[Scale, float, float]] = {
     "motorway": (Scale(("#c4b99f",), dark=("#59626f",)), 1.2, 24),
     "traced": (Scale(("#c3bfb4",), dark=("#485362",)), 0.8, 18),
 }
+FIRST_ZOOMS = {"lane": 8.8, "stream": 9.5, "street": 7.5, "park": 7.0}
+"""From further away they would only be a smudge."""
 BORDER_STYLE = (GREY, 0.8, 0.35)  # colour, width and opacity
 LINE_STYLES = (("#6b7686", 1.8, 0.6), ("#b59c78", 2.6, 0.5), (FAINT, 1.2, 0.7))
 STREET_STYLE = (GREY, 0.5, 0.4)
@@ -96,7 +98,8 @@ def _without(shapes: Any, box: shapely.Polygon) -> Any:
 def _styled(kind: str, shapes: Any, name: str = "") -> Layer:
     scale, size, metres = STYLES[kind]
     mark = marks.areas if kind in AREAS else marks.lines
-    return mark(f"ground-{name or kind}", shapes, people=NOBODY, colour=scale, size=size, metres=metres)
+    layer = mark(f"ground-{name or kind}", shapes, people=NOBODY, colour=scale, size=size, metres=metres)
+    return replace(layer, rows=layer.rows.assign(zoom=FIRST_ZOOMS.get(kind, 0.0)))
 
 
 @once_for_each

@@ -21,7 +21,8 @@ from .runs import runs_of
 from .sheet import Sheet
 
 SCRIPT = "\n".join(
-    (files(__package__) / name).read_text("utf-8") for name in ("map_layers.js", "map_ground.js", "map.js")
+    (files(__package__) / name).read_text("utf-8")
+    for name in ("map_layers.js", "map_ground.js", "map_online.js", "map.js")
 )
 STYLE = (files(__package__) / "map.css").read_text("utf-8")
 DECK_GL = Path(str(find_spec("pydeck").origin)).parent / "nbextension" / "static" / "index.js"  # type: ignore[union-attr]
@@ -139,7 +140,8 @@ def markup(sheet: Sheet, *, provenance: str = "", still: str = "", pin: bool = F
     credit = " · ".join(filter(None, [provenance.removesuffix("."), *sheet.credits]))
     return (
         f'<div class="map-sheet"><div class="map-frame" style="background: {land}">'
-        f'<div class="map-still">{still}</div><div class="map-under"></div><div class="map-over"></div>'
+        f'<div class="map-still">{still}</div><div class="map-streets"></div>'
+        '<div class="map-under"><canvas></canvas></div><div class="map-over"></div>'
         f'<div class="map-words" aria-hidden="true"></div><div class="map-buttons">{buttons}</div>'
         '<p class="map-moment"></p><p class="map-notice" role="status"></p>'
         '<div class="map-foot"><div class="map-scale"></div>'

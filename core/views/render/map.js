@@ -1,5 +1,5 @@
 // The one interactive map of pages, slides and reports. interactive.py writes its markup and its description.
-/* global deck, cell, painter, strength, grown, between, deckLayer, Under, release */
+/* global deck, cell, painter, strength, grown, between, deckLayer, Ground, StreetMap */
 
 const GLIDE_MS = 600
 const FRAME_MS = 650
@@ -27,6 +27,8 @@ export class MapView {
     Object.assign(this, { root, tell, layers: { under: [], over: [], names: [], words: [] }, shapes: new Map(), tags: new Map() })
     this.look = { lit: -1, isolated: -1, frame: -1, hidden: new Set() }
     this.frame = this.part("frame")
+    this.ground = new Ground(this.part("under canvas"))
+    this.streetMap = new StreetMap(this.part("streets"), () => this.draw())
     const keyAt = (event) => event.target.closest("[data-group]")?.dataset.group ?? -1
     root.onclick = (event) => this.act(event.target.closest("button")?.dataset ?? {})
     root.oninput = ({ target }) => (target.closest(".map-film") ? this.showFrame(Number(target.value), false) : this.grow(Number(target.value)))
@@ -49,10 +51,14 @@ export class MapView {
   show(description, find) {
     const before = this.description
     const same = before?.link === description.link
+    const gliding = () => this.layers.over.filter(({ motion }) => motion === "glides").map(({ id }) => id).join()
+    const glided = gliding()
     this.description = description
     this.layers = Object.fromEntries(Object.keys(this.layers).map((level) => [level, description[level].map(find).filter(Boolean)]))
-    this.before = same && !matchMedia("(prefers-reduced-motion)").matches ? new Map(this.shapes) : new Map()
-    this.since = performance.now()
+    if (!same || glided !== gliding()) {
+      this.before = new Map(same && !matchMedia("(prefers-reduced-motion)").matches ? this.shapes : [])
+      this.since = performance.now()
+    }
     if (!same || before.growth?.percent !== description.growth?.percent) this.percent = this.unsent ? this.percent : description.growth?.percent
     if (!same) this.look.hidden.clear()
     if (!same || !this.root.querySelector(`[data-group="${this.look.isolated}"]`)) this.look.isolated = -1
@@ -62,7 +68,6 @@ export class MapView {
 
   // Until this, and after `rest`, the map holds no WebGL context.
   wake() {
-    this.under = new Under(this.part("under"), () => this.draw())
     const rowOf = ({ layer, index }) => (layer && strength(layer.props.source, index, this.look) ? (name) => cell(layer.props.source[name], index) : () => undefined)
     this.over = new deck.Deck({
       parent: this.part("over"),
@@ -72,15 +77,18 @@ export class MapView {
       onHover: (found) => this.light(rowOf(found)("group") ?? -1),
       onClick: (found) => rowOf(found)("key") && this.tell("pick", rowOf(found)("key")),
       getTooltip: (found) => rowOf(found)("text") && { text: rowOf(found)("text"), className: "map-tip", style: { color: "", backgroundColor: "", padding: "" } },
-      onAfterRender: () => { this.root.dataset.drawn = this.since },
+      onAfterRender: () => { this.root.dataset.drawn = this.drawing },
     })
     this.root.classList.add("map-awake")
   }
 
   rest() {
-    release(this.over)
-    this.under?.destroy()
-    this.over = this.under = null
+    const canvas = this.over?.getCanvas()
+    this.over?.finalize()
+    canvas?.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext() // deck.gl would keep it
+    canvas?.remove()
+    this.over = null
+    this.streetMap.draw("")
     this.root.classList.remove("map-awake")
   }
 
@@ -165,11 +173,12 @@ export class MapView {
     const view = { longitude: viewport.longitude, latitude: viewport.latitude, zoom: viewport.zoom }
     const share = Math.min((performance.now() - this.since) / GLIDE_MS, 1)
     const drawn = (layer) => deckLayer(layer, this.shapesOf(layer, share), look)
-    const online = this.under.status === "shown"
-    this.under.draw(this.layers.under.filter((layer) => !(online && layer.name.startsWith("ground"))).map(drawn), view)
-    this.under.useStyle(description.streetMap?.[look.dark ? "dark" : "light"] ?? "")
-    this.root.dataset.streetMap = this.under.status
-    this.part("notice").textContent = this.under.status === "failed" ? "The street map could not be loaded, so this is the offline one." : ""
+    this.streetMap.draw(description.streetMap?.[look.dark ? "dark" : "light"] ?? "", view)
+    const status = this.root.dataset.streetMap = this.streetMap.status
+    const online = status === "shown"
+    this.part("notice").textContent = status === "failed" ? "The street map could not be loaded, so this is the offline one." : ""
+    this.ground.draw(this.layers.under.filter(({ name }) => !(online && name.startsWith("ground"))), viewport, look)
+    this.drawing = description.over.join()
     this.over.setProps({ layers: this.layers.over.map(drawn), viewState: view })
     Object.assign(this.over.getCanvas() ?? {}, { role: "img", ariaLabel: description.alt })
     this.drawWords(viewport, share, online ? [] : this.layers.names)

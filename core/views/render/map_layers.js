@@ -13,7 +13,7 @@ export function inflated(base64) {
 // A column that has one value throughout is sent as that value.
 export const cell = (column, row) => (Array.isArray(column) ? column[row] : column)
 
-export async function unpacked(base64) {
+export async function unpacked(id, base64) {
   const { steps, stepsADegree, lengths, rings, ...layer } = await inflated(base64).json()
   const vertices = new Float64Array(steps.length)
   for (let at = 0; at < steps.length; at++) vertices[at] = steps[at] + (vertices[at - 2] ?? 0)
@@ -28,7 +28,7 @@ export async function unpacked(base64) {
     }
     shapes.push({ positions: vertices.subarray(start, end), holeIndices })
   }
-  return { ...layer, shapes }
+  return { ...layer, id, vertices, shapes }
 }
 
 const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16))
@@ -100,16 +100,15 @@ export function deckLayer(layer, shapes, look) {
     positionFormat: "XY",
     updateTriggers: { getFillColor: changes, getLineColor: changes, getColor: changes, getRadius: sizes, getWidth: sizes, getLineWidth: sizes },
   }
-  const least = layer.size * look.magnify
   if (layer.mark === "lines") {
-    const width = layer.metres ? { getWidth: layer.metres, widthMinPixels: least } : { getWidth: size, widthUnits: "pixels", jointRounded: true, capRounded: true }
+    const width = { getWidth: size, widthUnits: "pixels", jointRounded: true, capRounded: true }
     return new deck.PathLayer({ ...common, ...width, _pathType: "open", getPath: (shape) => shape.positions, getColor: colour(layer.opacity) })
   }
   const outline = { lineWidthUnits: "pixels", getFillColor: colour(layer.opacity) }
   if (layer.mark === "areas") {
     return new deck.PolygonLayer({ ...common, ...outline, getPolygon: (shape) => shape, stroked: layer.size !== 0, getLineWidth: size, getLineColor: colour(1) })
   }
-  const radius = layer.metres ? { getRadius: 0.6 * layer.metres, radiusMinPixels: least } : { getRadius: size, radiusUnits: "pixels" }
+  const radius = layer.metres ? { getRadius: 0.6 * layer.metres, radiusMinPixels: 2 } : { getRadius: size, radiusUnits: "pixels" }
   const ring = layer.mark === "rings" && {
     stroked: true,
     getFillColor: [0, 0, 0, 0],

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import shapely
 
+from ...compute.weak import once_for_each
 from ...data.geo import Floats
 from ..colours import INK, LAND, painted
 from ..figure import NONE, Layer
@@ -16,7 +17,7 @@ from .runs import runs_of
 from .sheet import Sheet
 from .viewport import Viewport
 
-STEPS_A_PIXEL = 4
+STEPS_A_PIXEL, RIM = 4, 24
 SCALE_PIXELS = 130
 ROUNDED = 'stroke-linejoin="round" stroke-linecap="round"'
 HALO = 'stroke="#fff" stroke-opacity=".85" stroke-width="3.4" stroke-linejoin="round" paint-order="stroke"'
@@ -38,9 +39,18 @@ def map_svg(sheet: Sheet, width: int, height: int) -> str:
     return f'<svg width="{width}" height="{height}" viewBox="0 0 {width} {height}">{"".join(drawn)}</svg>'
 
 
+@once_for_each
+def _boxes(layer: Layer) -> Floats:
+    return shapely.bounds(layer.rows.geometry.to_numpy())
+
+
 def _styles(layer: Layer, viewport: Viewport) -> tuple[Any, list[tuple[str, float, float]]]:
     """The shapes that a still map shows, and each one's colour, opacity and size."""
-    rows = layer.rows[(layer.rows["frame"] == NONE) & (layer.rows["opacity"] + (layer.mark == "areas") > 0)]
+    rows, corners = layer.rows, viewport.to_pixels(_boxes(layer).reshape(-1, 2)).reshape(-1, 4)
+    left, bottom, right, top = corners.T
+    near = (right > -RIM) & (left < viewport.width + RIM) & (bottom > -RIM) & (top < viewport.height + RIM)
+    shown = (rows["frame"] == NONE) & (rows["opacity"] > 0) & (rows.get("zoom", 0) <= viewport.zoom)
+    rows = rows[near & shown]
     size = np.maximum(rows["size"], layer.metres / 1000 / viewport.km_per_pixel)
     colours = map(escape, painted(rows["value"], layer.scale))
     return rows.geometry.to_numpy(), list(zip(colours, rows["opacity"], size, strict=True))
@@ -50,7 +60,7 @@ def _paths(layer: Layer, viewport: Viewport) -> Iterator[str]:
     """Cut to the view and in whole steps, with one element for all lines of a style, to keep files small."""
     shapes, styles = _styles(layer, viewport)
     pixels = shapely.transform(shapes, viewport.to_pixels)
-    pixels = shapely.clip_by_rect(pixels, -9, -9, viewport.width + 9, viewport.height + 9)
+    pixels = shapely.clip_by_rect(pixels, -RIM, -RIM, viewport.width + RIM, viewport.height + RIM)
     runs = runs_of(shapely.simplify(pixels, 0.2, preserve_topology=False), layer.mark)
     whole, ends = np.rint(runs.vertices * STEPS_A_PIXEL).astype(int), runs.lengths.cumsum()
     steps = np.diff(whole, axis=0, prepend=0)
@@ -76,10 +86,9 @@ def _dots(layer: Layer, viewport: Viewport) -> Iterator[str]:
     shapes, styles = _styles(layer, viewport)
     pixels = viewport.to_pixels(shapely.get_coordinates(shapes)).tolist()
     for (x, y), (colour, opacity, size) in zip(pixels, styles, strict=True):
-        if -size < x < viewport.width + size and -size < y < viewport.height + size:
-            ring = f'fill="none" stroke-width="{np.clip(size / 3, 1, 3):.1f}" stroke'
-            paint = f'{ring if layer.mark == "rings" else "fill"}="{colour}" opacity="{opacity:.2f}"'
-            yield f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{size:.1f}" {paint}/>'
+        ring = f'fill="none" stroke-width="{np.clip(size / 3, 1, 3):.1f}" stroke'
+        paint = f'{ring if layer.mark == "rings" else "fill"}="{colour}" opacity="{opacity:.2f}"'
+        yield f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{size:.1f}" {paint}/>'
 
 
 def _words(layer: Layer, zooms: Floats | None, viewport: Viewport, *, ground: bool = False) -> Iterator[str]:

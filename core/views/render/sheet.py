@@ -20,7 +20,7 @@ from .viewport import Viewport
 MARGIN = 0.03
 SMALL_MAP = (480, 370)
 """In pixels. Names are set to be clear at this size, and so at any larger."""
-LIGHT_VERTICES = 30_000
+LIGHT_VERTICES = 5_000
 """A context layer of up to this many lies over the figure's areas. A larger one is quicker under them."""
 
 

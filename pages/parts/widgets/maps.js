@@ -15,7 +15,7 @@ function loadDeckGl(path) {
 }
 
 function held(id, pack) {
-  const layer = layers.get(id) ?? (pack && unpacked(pack))
+  const layer = layers.get(id) ?? (pack && unpacked(id, pack))
   layers.delete(id)
   if (layer) layers.set(id, layer)
   if (layers.size > KEPT_LAYERS) layers.delete(layers.keys().next().value)
