@@ -94,10 +94,9 @@ class Film:
 
 @dataclass(frozen=True)
 class Growth:
-    """Circles drawn at `percent` of their full area, and the share of `what` inside at 0 to 100 percent."""
+    """Circles drawn at `percent` of their full area, and the share of weight inside at 0 to 100 percent."""
 
     percent: int
-    what: str
     inside: tuple[float, ...]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
+from ..data.area import Area
 from ..data.geo import KM_PER_DEGREE, from_plane, mean_position, unwrap
 from .colours import GREY
 from .figure import NONE, Bounds, Layer, Mark, Motion, Scale
@@ -135,3 +136,11 @@ def padded(bounds: Bounds, share: float) -> Bounds:
     """The box, wider on each side by a share of its width and height."""
     west, south, east, north = np.array(bounds) + share * np.subtract(bounds, np.roll(bounds, 2))
     return float(west), max(float(south), -LAST_LATITUDE), float(east), min(float(north), LAST_LATITUDE)
+
+
+def framing(area: Area, data: Bounds) -> Bounds:
+    """The user's own study area, unless the data would be lost in it."""
+    if not area.wkt:
+        return data
+    own = shapely.from_wkt(area.wkt).envelope
+    return own.bounds if own.area <= 3 * shapely.box(*data).area else data

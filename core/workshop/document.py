@@ -86,6 +86,11 @@ class Document:
         return self.find(Streets, Streets.id)
 
     @property
+    def geography(self) -> tuple[ContextLayer | Streets, ...]:
+        """What would serve other data of the same city too."""
+        return *self.layers, *self.street_plans
+
+    @property
     def zones(self) -> ContextLayer | None:
         """The layer that places are named from: the one with most named zones, if any has several."""
         best = max(self.layers, key=lambda layer: layer.named_zones, default=None)

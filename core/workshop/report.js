@@ -9,7 +9,7 @@ async function start() {
   const layers = new Map(await Promise.all(Object.entries(packs).map(async ([id, pack]) => [id, await unpacked(id, pack)])))
   document.querySelectorAll(".map").forEach((root, at) => {
     const map = new MapView(root)
-    map.show({ ...maps[at], link: at }, (id) => layers.get(id))
+    map.show({ ...maps[at], link: at, scrolls: true }, (id) => layers.get(id))
     new IntersectionObserver((changes) => changes.at(-1).isIntersecting || map.rest()).observe(root)
   })
 }

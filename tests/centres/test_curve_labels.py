@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from mobilens.core.centres.params import MOST_K
-from mobilens.core.views.centres.score_charts import AREAS, cover_curves
+from mobilens.core.views.centres.curve_labels import AREAS
+from mobilens.core.views.centres.score_charts import cover_curves
 
 PLOT_WIDTH, PLOT_HEIGHT, LETTER_WIDTH, LETTER_HEIGHT = 185, 200, 6.5, 14  # pixels, on the smallest page
 

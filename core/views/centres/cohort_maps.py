@@ -24,9 +24,10 @@ FLOWS = "First to second centre"
 def _bounds(cohort: Cohort) -> Bounds:
     """Homes and their surroundings, which stay put when t or k moves."""
     people = cohort.residents
-    reach = np.outer([-1.5, 1.5], people["radius_of_gyration_km"].clip(upper=50) / KM_PER_DEGREE)
+    reach = np.outer([-1.0, 1.0], people["radius_of_gyration_km"].clip(upper=50) / KM_PER_DEGREE)
     lat, lon = (np.ravel(people[axis].to_numpy() + reach) for axis in ("home_lat", "home_lon"))
-    return marks.bounds_of(lat.clip(-90, 90), lon, outliers=0.03 * (len(people) > 50), least_km=10)
+    homes = marks.bounds_of(lat.clip(-90, 90), lon, outliers=0.04 * (len(people) > 50), least_km=10)
+    return marks.framing(cohort.area, homes)
 
 
 def centres_map(cohort: Cohort, *, flows: bool = True) -> Map:

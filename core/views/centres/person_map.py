@@ -73,7 +73,7 @@ def person_map(
         bounds=_bounds(places),
         person=person.id,
         film=film,
-        growth=Growth(percent, person.measure, inside) if "Centres" in layers else None,
+        growth=Growth(percent, inside) if "Centres" in layers else None,
     )
 
 

@@ -83,7 +83,8 @@ def _bands(
         second, strongest = np.maximum(second, np.minimum(strongest, height)), np.maximum(strongest, height)
     found = []
     for each, height in zip(groups.tolist(), heights, strict=True):
-        lead = height - np.where(height < strongest, strongest, second)
+        # Neighbours overlap by a hair, or the ground would show where three meet.
+        lead = height - 0.97 * np.where(height < strongest, strongest, second)
         (rows,), (columns,) = (np.nonzero(height.any(axis=axis)) for axis in (1, 0))
         own = np.s_[
             rows.min(initial=len(total)) : rows.max(initial=0) + 1,

@@ -104,6 +104,7 @@ def description(sheet: Sheet) -> tuple[dict[str, Any], dict[str, str]]:
         "words": ids(*sheet.words),
         "film": figure.film and {"frames": figure.film.frames, "levels": _levels(figure.film)},
         "growth": figure.growth and asdict(figure.growth),
+        "scrolls": not figure.located and figure.person is None,  # the wheel passes over small multiples
         "missing": FAINT,
     }, packs
 

@@ -34,6 +34,9 @@ export class MapView {
     root.oninput = ({ target }) => (target.closest(".map-film") ? this.showFrame(Number(target.value), false) : this.grow(Number(target.value)))
     this.part("side").onpointerover = (event) => this.light(Number(keyAt(event)))
     this.part("side").onpointerleave = this.frame.onpointerleave = () => this.light(-1)
+    this.frame.addEventListener("wheel", (event) => {
+      if (this.description?.scrolls && !event.ctrlKey && !document.fullscreenElement) event.stopPropagation()
+    }, { capture: true, passive: true })
     // A map out of sight is not drawn until it comes back.
     this.watchers = [new ResizeObserver(() => this.draw()), new IntersectionObserver((changes) => {
       this.inSight = changes.at(-1).isIntersecting
@@ -72,6 +75,7 @@ export class MapView {
     this.over = new deck.Deck({
       parent: this.part("over"),
       controller: { dragRotate: false, touchRotate: false, inertia: false },
+      touchAction: this.description.scrolls ? "pan-y" : "none",
       pickingRadius: 3,
       onViewStateChange: ({ viewState }) => this.moveTo(viewState),
       onHover: (found) => this.light(rowOf(found)("group") ?? -1),
@@ -86,7 +90,7 @@ export class MapView {
     const canvas = this.over?.getCanvas()
     this.over?.finalize()
     canvas?.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext() // deck.gl would keep it
-    canvas?.remove()
+    this.part("over").replaceChildren()
     this.over = null
     this.streetMap.draw("")
     this.root.classList.remove("map-awake")
@@ -213,7 +217,7 @@ export class MapView {
     }
     if (growth) {
       this.part("grow input").value = this.percent
-      this.part("grow output").value = `${Math.round(100 * growth.inside[this.percent])}% of ${growth.what} inside`
+      this.part("grow output").value = `${Math.round(100 * growth.inside[this.percent])}% inside`
     }
   }
 

@@ -30,9 +30,9 @@ export class StreetMap {
     const old = this.map
     Object.assign(this, { style, status: "", map: null })
     old?.remove()
-    const Map = style && await mapLibreMap()
+    const LibreMap = style && await mapLibreMap()
     if (!style || style !== this.style || this.map) return
-    const map = this.map = new Map({ container: this.container, style, ...this.view, interactive: false, attributionControl: { compact: false } })
+    const map = this.map = new LibreMap({ container: this.container, style, ...this.view, interactive: false, attributionControl: { compact: false } })
     const become = (status) => this.map === map && this.status !== status && this.onStatus(this.status = status)
     map.on("data", (event) => event.tile && become("shown"))
     // A missing icon or font is no reason to give up, nor is one tile among others that came.

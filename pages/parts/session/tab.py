@@ -8,6 +8,7 @@ import pandas as pd
 
 from mobilens.core.data.layers import ContextLayer
 from mobilens.core.errors import EXPECTED, MobilensError, explained
+from mobilens.core.ground.streets import Streets
 from mobilens.core.views.figure import Bounds
 from mobilens.core.workshop.document import Document
 from mobilens.core.workshop.items import MethodSettings, new_id
@@ -23,7 +24,7 @@ class Notice:
 
     text: str
     warning: bool = False
-    layers: tuple[ContextLayer, ...] = ()
+    layers: tuple[ContextLayer | Streets, ...] = ()
     """Those of the project that was open before, which can be brought along."""
     earlier: str = ""
     """The id of a project to go on with instead."""
@@ -73,9 +74,9 @@ class Tab:
             known = f"You have worked on this very data before, in a project with {new.earlier.contents}."
             self.notice = Notice(known, earlier=new.earlier.id)
         elif old:
-            bare = new and not new.project.document.layers
+            bare = new and not new.project.document.geography
             self.notice = Notice(
-                _fate(old, new), layers=(old.layers or old.project.document.layers) if bare else ()
+                _fate(old, new), layers=(old.layers or old.project.document.geography) if bare else ()
             )
 
     def action(self, act: Callable[..., object]) -> Callable[..., None]:

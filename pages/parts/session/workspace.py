@@ -8,6 +8,7 @@ from pathlib import Path
 from mobilens.core.compute.memory import release_freed
 from mobilens.core.compute.temporary import TemporaryFolder
 from mobilens.core.data.layers import ContextLayer
+from mobilens.core.ground.streets import Streets
 from mobilens.core.workshop.items import new_id
 from mobilens.core.workshop.project import Project
 from mobilens.core.workshop.storage.autosave import Autosave, make_private
@@ -74,7 +75,7 @@ class Workspace:
 
     def __post_init__(self) -> None:
         self.name = self.project.data().name
-        self.layers: tuple[ContextLayer, ...] = ()
+        self.layers: tuple[ContextLayer | Streets, ...] = ()
         """Those that it had when it was closed, which the next project may want."""
 
     @property
@@ -114,6 +115,6 @@ class Workspace:
             self.held.pop().folder.remove()
         self.autosave.close()
         self.project.results.clear()
-        self.layers = () if self.forgotten else self.project.document.layers
+        self.layers = () if self.forgotten else self.project.document.geography
         self.project, self.jobs = Project(), Jobs()
         release_freed()

@@ -6,6 +6,7 @@ from functools import partial, reduce
 import streamlit as st
 
 from mobilens.core.data.layers import ContextLayer
+from mobilens.core.ground.streets import Streets
 from mobilens.core.ingest import dropped_note
 from mobilens.core.ingest.extras import layer_in
 from mobilens.core.workshop.document import Document
@@ -21,10 +22,7 @@ ON_PAGES = ("layers.zones", "layers.networks")
 
 def map_options() -> None:
     street_map.toggle()
-    panel = st.expander("Streets from a file", key="streets_panel", on_change="rerun")
-    if panel.open:
-        with panel:
-            streets.panel()
+    streets.panel()
     panel = st.expander("Context layers", key="context_layers", on_change="rerun")
     if panel.open:
         with panel:
@@ -50,7 +48,7 @@ def _listed(layer: ContextLayer) -> None:
         controls.button("Remove", remove, key=f"remove_layer.{layer.id}", type="tertiary")
 
 
-def add(*layers: ContextLayer) -> None:
+def add(*layers: ContextLayer | Streets) -> None:
     state.edit(lambda document: reduce(Document.put, layers, document))
 
 

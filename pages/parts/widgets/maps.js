@@ -11,6 +11,9 @@ let deckGl
 function loadDeckGl(path) {
   return deckGl ??= new Promise((onload, onerror) => {
     document.head.append(Object.assign(document.createElement("script"), { src: path, onload, onerror }))
+  }).catch((error) => {
+    deckGl = null
+    throw error
   })
 }
 
@@ -71,5 +74,5 @@ export default function ({ parentElement, data, setTriggerValue }) {
   own.map.tell = setTriggerValue
   own.map.root.style.setProperty("--map-height", data.height)
   update(own, data)
-  return own.unmount
+  return () => own.data === data && own.unmount() // Streamlit also cleans up after a call that was overtaken
 }

@@ -9,7 +9,6 @@ from streamlit.components.v1 import declare_component
 
 from mobilens.core.views.figure import Map
 from mobilens.core.views.render import interactive
-from mobilens.core.views.render.ground import Ground
 from mobilens.core.views.render.sheet import laid_out
 from mobilens.core.workshop.ground import ground_recipe
 
@@ -17,13 +16,6 @@ from ..session import state
 from . import progress, street_map
 
 SCRIPT = f"{interactive.SCRIPT}\n{Path(__file__).with_suffix('.js').read_text('utf-8')}"
-
-
-def ground() -> Ground:
-    project = state.project()
-    if project.dataset is None:
-        return Ground()
-    return progress.computed("Tracing the streets", ground_recipe(project.dataset, project.document))
 
 
 def draw(
@@ -39,7 +31,9 @@ def draw(
 
     `on` has callbacks for map.js's `pick`, `pin` and `growth`.
     """
-    tab, sheet, key = state.tab(), laid_out(figure, ground()), state.scoped(key)
+    tab, project, key = state.tab(), state.project(), state.scoped(key)
+    ground = progress.computed("Tracing the streets", ground_recipe(project.data(), project.document))
+    sheet = laid_out(figure, ground)
     described, packs = interactive.description(sheet)
     described["link"] = f"{state.scoped(link)} {figure.bounds} {figure.view}"
     described["streetMap"] = street_map.styles() if figure.located else None

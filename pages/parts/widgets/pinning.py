@@ -9,6 +9,7 @@ import streamlit as st
 
 from mobilens.core.errors import MobilensError
 from mobilens.core.views.figure import Figure, Map
+from mobilens.core.views.render.ground import Ground
 from mobilens.core.views.render.picture import to_png, to_svg
 from mobilens.core.workshop.ground import ground_recipe
 from mobilens.core.workshop.items import ChosenK, MethodSettings, Scene
@@ -16,7 +17,7 @@ from mobilens.core.workshop.privacy import holds_individuals
 from mobilens.core.workshop.slides import Slide, slides
 
 from ..session import state
-from . import maps, text
+from . import text
 
 
 def open_dialog(
@@ -95,12 +96,13 @@ def thumbnail(slide: Slide) -> None:
 
 def save_buttons(figure: Figure, key: str, footnote: str, *, personal: bool) -> None:
     # The builders run later, outside the page, so they are given all that they need now.
-    drawing = figure, maps.ground(), footnote
+    project = state.project()
+    ground = ground_recipe(project.dataset, project.document) if project.dataset else None
+
+    def drawn(draw: Callable[[Figure, Ground | None, str], Any]) -> Any:
+        return draw(figure, project.results.get(ground) if ground else None, footnote)
+
     name = f"mobilens-{'map' if isinstance(figure, Map) else 'chart'}{'-individual-data' if personal else ''}"
     with st.container(horizontal=True):
-        st.download_button(
-            "PNG", lambda: to_png(*drawing), f"{name}.png", key=f"{key}.png", on_click="ignore"
-        )
-        st.download_button(
-            "SVG", lambda: to_svg(*drawing), f"{name}.svg", key=f"{key}.svg", on_click="ignore"
-        )
+        st.download_button("PNG", lambda: drawn(to_png), f"{name}.png", key=f"{key}.png", on_click="ignore")
+        st.download_button("SVG", lambda: drawn(to_svg), f"{name}.svg", key=f"{key}.svg", on_click="ignore")

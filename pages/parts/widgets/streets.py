@@ -23,16 +23,25 @@ SOURCES = (
 
 
 def panel() -> None:
+    """The bar stands outside the panel, so that maps get their streets even if that is closed."""
+    job = state.tab().workspace().jobs.find(JOB)
+    running = job is not None and job.running
+    folded = st.expander("Streets from a file", key="streets_panel", on_change="rerun")
+    if job and running:
+        progress.watch(job, job.cancel)
+    elif job:
+        _ended(job)
+    if folded.open and not running:
+        with folded:
+            _controls()
+
+
+def _controls() -> None:
     if streets := state.document().streets:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.text(streets.name, width="stretch")
             remove = partial(state.edit, lambda document: document.remove(Streets, Streets.id))
             controls.button("Remove", remove, key="remove_streets", type="tertiary")
-    if job := state.tab().workspace().jobs.find(JOB):
-        if job.running:
-            progress.watch(job, job.cancel)
-            return
-        _ended(job)
     label = f"{'Replace the' if streets else 'Add'} streets (.osm.pbf)"
     help = "An OpenStreetMap extract: streets, water and parks, with motorways and metro lines as layers."
     uploads.uploader(label, "streets", _start, help=help)
