@@ -19,7 +19,8 @@ MOST_PLACES, MOST_ZONES = 2_500, 2_500
 CITY_THOUSANDS, WORLD_CITY_THOUSANDS = 400, 1_500
 # What each kind of an extract's places counts as, in thousands of people.
 THOUSANDS = {"city": CITY_THOUSANDS, "town": 30, "suburb": 10, "neighbourhood": 0}
-ENOUGH_OWN_PLACES = 5
+OWN_REACH = 0.05
+"""Within these degrees of one of an extract's places, only the extract's names show."""
 LONGEST_NAME = 32
 
 
@@ -60,14 +61,15 @@ def _places(region: Bounds, streets: Streets | None) -> pd.DataFrame:
     places = pd.concat(
         [places[~near & (places["thousands"] >= WORLD_CITY_THOUSANDS)], _spread(places[near], region)]
     )
-    if (
-        streets
-        and len(own := streets.features[streets.features["kind"].isin(THOUSANDS)]) >= ENOUGH_OWN_PLACES
-    ):
+    if streets and len(own := streets.features[streets.features["kind"].isin(THOUSANDS)]):
         lon, lat = shapely.get_coordinates(own.geometry.to_numpy()).T
         thousands = own["kind"].astype("str").map(THOUSANDS)
         own = pd.DataFrame({"name": own["name"], "lat": lat, "lon": lon, "thousands": thousands})
-        covered = places["lat"].between(lat.min(), lat.max()) & places["lon"].between(lon.min(), lon.max())
+        spots = shapely.points(places[["lon", "lat"]].to_numpy())
+        covered = np.isin(
+            np.arange(len(spots)),
+            shapely.STRtree(shapely.points(lon, lat)).query(spots, "dwithin", OWN_REACH)[0],
+        )
         places = pd.concat([_spread(own, region), places[~covered]])
     return places.sort_values("thousands", ascending=False, kind="stable")
 

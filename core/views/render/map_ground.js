@@ -1,5 +1,5 @@
 // The ground, on a plain canvas of its own. No change of the data redraws it, and 100,000 streets take a
-// tenth of the time that WebGL needs for them where there is no GPU.
+// fraction of the time that WebGL needs for them where there is no GPU.
 /* global cell, painter */
 
 const OVERSCAN = 0.2

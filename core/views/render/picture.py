@@ -16,7 +16,7 @@ from .sheet import Sheet, laid_out
 WIDTH, HEIGHT = 1280, 720
 PNG_SCALE = 1.5  # 1920 × 1080
 TOP, SIDE, BOTTOM, LEGEND_WIDTH = 76, 32, 40, 270
-FOOTNOTE_LETTERS = 200
+FOOTNOTE_LETTERS, LIGHT_SVG = 200, 400_000
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 
 
@@ -40,6 +40,15 @@ def to_png(figure: Figure, ground: Ground | None = None, footnote: str = "") -> 
     import vl_convert
 
     return vl_convert.svg_to_png(to_svg(figure, ground, footnote), scale=PNG_SCALE)
+
+
+def preview(figure: Figure, ground: Ground, footnote: str) -> str | bytes:
+    """For a page: SVG, or PNG where a city's streets would make that slow to show."""
+    if len(svg := to_svg(figure, ground, footnote)) < LIGHT_SVG:
+        return svg
+    import vl_convert
+
+    return vl_convert.svg_to_png(svg)
 
 
 def _footnote(words: str) -> str:

@@ -10,7 +10,7 @@ import streamlit as st
 from mobilens.core.errors import MobilensError
 from mobilens.core.views.figure import Figure, Map
 from mobilens.core.views.render.ground import Ground
-from mobilens.core.views.render.picture import to_png, to_svg
+from mobilens.core.views.render.picture import preview, to_png, to_svg
 from mobilens.core.workshop.ground import ground_recipe
 from mobilens.core.workshop.items import ChosenK, MethodSettings, Scene
 from mobilens.core.workshop.privacy import holds_individuals
@@ -64,7 +64,7 @@ def _keep(scene: Scene, on_screen: Figure) -> None:
         tab.toasts.append(f"Pinned as scene {len(project.document.scenes)}. Find it on the Workshop page.")
         _close_dialog()
 
-    preview, choices = st.columns([2, 1], gap="medium") if project.dataset else (None, st.container())
+    shown, choices = st.columns([2, 1], gap="medium") if project.dataset else (None, st.container())
     with choices:
         if project.dataset:
             with st.form(f"pin.{scene.id}", border=False):
@@ -75,8 +75,8 @@ def _keep(scene: Scene, on_screen: Figure) -> None:
         text.aside(f"Or save it as it is on the page{', with individual data' * personal}:")
         footnote = f"{project.provenance} {'Holds individual data.' * personal}"
         save_buttons(on_screen, "picture", footnote, personal=personal)
-    if preview:
-        with preview:
+    if shown:
+        with shown:
             slide = slides(project, project.document.put(scene))[-1]
             text.aside("As a scene, this is what others will see.")
             thumbnail(slide)
@@ -87,7 +87,7 @@ def thumbnail(slide: Slide) -> None:
     project = state.project()
     try:
         picture = state.result(
-            to_svg, slide.figure, ground_recipe(project.data(), project.document), slide.footnote
+            preview, slide.figure, ground_recipe(project.data(), project.document), slide.footnote
         )
         st.image(picture, alt=slide.figure.alt, width="stretch")
     except MobilensError as error:
