@@ -26,7 +26,7 @@ from .people import simulated_places
 
 SUBSCRIBERS = {"small": 3_000, "medium": 20_000, "paper": 124_000}
 
-# From the gesture's last event, through the rerun, to the second frame after it.
+# From the gesture's last event, through the rerun and the maps' drawing, to the frame after.
 STOPWATCH = """() => { window.stopwatch = new Promise((done) => {
   const app = document.querySelector("[data-testid=stApp]")
   let started, ran = false
@@ -35,7 +35,9 @@ STOPWATCH = """() => { window.stopwatch = new Promise((done) => {
     if (app.dataset.testScriptState !== "notRunning") ran = true
     else if (ran) {
       watcher.disconnect()
-      requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now() - started)))
+      const drawn = () => document.querySelector(".map[aria-busy=true]")
+        ? requestAnimationFrame(drawn) : requestAnimationFrame(() => done(performance.now() - started))
+      requestAnimationFrame(drawn)
     }
   })
   watcher.observe(app, { attributeFilter: ["data-test-script-state"] })
@@ -100,7 +102,7 @@ def _opened(browser: Browser, path: Path, loaded: str, results: list[Result]) ->
         (box := visit.page.get_by_role("textbox", name="Or the path")).fill(str(path))
         started = time.perf_counter()
         box.press("Enter")
-        visit.page.locator(".legend").wait_for()
+        visit.page.locator(".legend").first.wait_for()
         results.append(
             _result(f"Open it on the page, with its autosave, {loaded}", [time.perf_counter() - started])
         )
@@ -132,7 +134,7 @@ def _start(browser: Browser, scratch: Path) -> Iterator[Result]:
             visit = Visit(browser, url)
             visit.page.goto(url)
             visit.page.get_by_role("button", name="Simulated GPS").click()
-            visit.page.locator(".legend").wait_for()
+            visit.page.locator(".legend").first.wait_for()
             sent = time.perf_counter() - started
             assert visit.map_is_drawn()
             drawn = Timing(time.perf_counter() - started, 0)

@@ -22,7 +22,8 @@ MOBILENS, TOKEN = (sys.executable, "-m", "mobilens.core.cli"), "launch-token-of-
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 OUTSIDE = re.compile(r"^(?!http://127\.0\.0\.1:|file:|blob:)")
 IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [class*=st-key-job]')"""
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [class*=st-key-job]')
+    && !document.querySelector('.map[aria-busy=true]')"""
 NO_WEBGL = """const context = HTMLCanvasElement.prototype.getContext
 HTMLCanvasElement.prototype.getContext = function (kind, ...more) {
     return kind.startsWith("webgl") ? null : context.call(this, kind, ...more) }"""

@@ -1,9 +1,11 @@
 import errno
 import json
 import zipfile
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from mobilens.core import CentreParams, Project, open_project, project_tables, report_html, save_project
@@ -11,6 +13,7 @@ from mobilens.core.centres import cohort
 from mobilens.core.data import stored
 from mobilens.core.errors import MobilensError
 from mobilens.core.mobilicities import factors, trips
+from mobilens.core.views.colours import painted
 from mobilens.core.workshop.items import ChosenK
 from mobilens.core.workshop.storage import archive, data
 from mobilens.core.workshop.storage.library import Library
@@ -176,6 +179,20 @@ def test_format_3_opens_with_its_area_its_region_and_the_values_under_the_switch
     assert (document.mobilicities.matrix.weighting, document.centres.stays.silence_m) == ("balanced", 200)
     assert (document.selection.person, document.selection.region) == ("007", 1)
     assert document.as_published(False).centres.stays.silence_m == 150
+
+
+def test_a_map_pinned_in_an_earlier_format_keeps_its_colours():
+    with zipfile.ZipFile(HERE / "format_3.mobilens") as old:
+        scenes = json.loads(old.read("project.json"))["document"]["scenes"]
+        saved = [
+            pd.read_parquet(BytesIO(old.read(layer["rows"]["file"])), columns=["colour"])["colour"].tolist()
+            for scene in scenes
+            for layer in scene["figure"].get("layers", ())
+        ]
+    figures = (scene.figure for scene in open_project(HERE / "format_3.mobilens").document.scenes)
+    layers = [layer for figure in figures for layer in getattr(figure, "layers", ())]
+    assert [painted(layer.rows["value"], layer.scale) for layer in layers] == saved
+    assert max(len(set(colours)) for colours in saved) > 1
 
 
 def test_format_1s_words_become_settings_where_they_tell_all():

@@ -61,6 +61,7 @@ async function update(own, data) {
   if (own.data !== data || !map.root.isConnected) return
   rewrite(map.root, data.markup)
   map.show(data.map, (id) => ready[ids.indexOf(id)])
+  requestAnimationFrame(() => { map.root.ariaBusy = own.data !== data })
   if (found.every(Boolean)) return
   // The ground is sent once, so it may have come with another map, or in a run that was cut short.
   await new Promise((resolve) => { setTimeout(resolve, ids.every((id) => layers.has(id)) ? 0 : PATIENCE_MS) })
@@ -73,6 +74,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const own = Object.assign(mounted.get(parentElement), { data })
   own.map.tell = setTriggerValue
   own.map.root.style.setProperty("--map-height", data.height)
+  own.map.root.ariaBusy = true
   update(own, data)
   return () => own.data === data && own.unmount() // Streamlit also cleans up after a call that was overtaken
 }
