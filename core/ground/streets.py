@@ -6,6 +6,7 @@ import geopandas as gpd
 
 from .shapes import Bounds
 
+# Each from bottom to top.
 AREAS = ("park", "water")
 LINES = ("stream", "river", "lane", "street", "main road", "motorway", "rail")
 PLACES = ("city", "town", "suburb", "neighbourhood")

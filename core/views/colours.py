@@ -21,7 +21,7 @@ CATEGORIES = (
     *("#3fcfb4", "#b79af0", "#55742a", "#ff8c5a", "#5b7f9e", "#96485f", "#c7a679", "#e83ec0"),
 )
 SEQUENTIAL = ("#f3d36b", "#63bf94", "#2a8fbd", "#4a4fb0")
-DENSITY = ("#f2c879", "#ec8c4d", "#cf3f52", "#8a1a72")
+DENSITY = ("#9a8ce0", "#b95cc9", "#dd2f7c", "#e63a14")
 
 
 def category(index: ArrayLike) -> NDArray[np.str_]:

@@ -7,7 +7,6 @@ title, text alternative, legend or tooltip, except in a row whose `people` is 1.
 """
 
 import json
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -15,6 +14,7 @@ import geopandas as gpd
 import pandas as pd
 
 from ..errors import MobilensError
+from ..ground.shapes import Bounds as Bounds
 
 NOBODY = -1
 NONE = -1
@@ -22,8 +22,8 @@ NONE = -1
 
 Mark = Literal["points", "rings", "lines", "areas", "field", "labels", "names"]
 Motion = Literal["", "glides", "grows"]
-Bounds = tuple[float, float, float, float]
-"""West, south, east, north. East exceeds 180 where a map crosses that meridian."""
+BACKDROP = "towers"
+"""The name of a layer that only gives the city its shape."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,15 @@ class Growth:
     inside: tuple[float, ...]
 
 
+@dataclass(frozen=True)
+class Seen:
+    """Where someone had panned and zoomed to, the layers that they had hidden and the group isolated."""
+
+    view: Bounds | None = None
+    hidden: tuple[str, ...] = ()
+    isolated: int = NONE
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Map:
     """Layers from bottom to top. Maps with the same `bounds` share their pan and zoom, through reruns too."""
@@ -115,14 +124,13 @@ class Map:
     """False where positions are relative, so that no ground applies."""
     credit: str = ""
     """For ground that is among its own layers."""
-    view: Bounds | None = None
-    """What someone panned and zoomed to."""
+    seen: Seen = Seen()
     film: Film | None = None
     growth: Growth | None = None
 
-    def as_seen(self, view: Bounds | None, hidden: Collection[str], isolated: int) -> "Map":
-        """At someone's view, and without what they switched off in the legend."""
-        shown = [NONE, isolated]
+    def as_seen(self, seen: Seen) -> "Map":
+        """Without the marks that were switched off, and the text alternative that tells of them."""
+        hidden, isolated, shown = seen.hidden, seen.isolated, [NONE, seen.isolated]
         layers = [
             layer if isolated == NONE else replace(layer, rows=layer.rows[layer.rows["group"].isin(shown)])
             for layer in self.layers
@@ -133,7 +141,8 @@ class Map:
             for key in self.legend
             if (isolated == NONE or key.group in shown) and not any(name in hidden for name in key.layers)
         ]
-        return replace(self, view=view, layers=tuple(layers), legend=tuple(legend))
+        alt = self.alt if len(legend) == len(self.legend) else self.title
+        return replace(self, alt=alt, seen=seen, layers=tuple(layers), legend=tuple(legend))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -117,13 +117,19 @@ def circle(lat: float, lon: float, radius_km: float) -> shapely.Polygon:
 
 
 def bounds_of(
-    lat: ArrayLike, lon: ArrayLike, *, outliers: float = 0, least_km: float = 1, weights: Any = None
+    lat: ArrayLike,
+    lon: ArrayLike,
+    *,
+    outliers: float = 0,
+    least_km: float = 1,
+    weights: Any = None,
+    around: float | None = None,
 ) -> Bounds:
     """The box round positions, leaving out a share of `outliers`, or of the `weights`, on each side."""
     lats = np.asarray(lat, float)
     if not lats.size:
         return (-0.1, -0.1, 0.1, 0.1)
-    lons = unwrap(lon, mean_position(lat, lon)[1])
+    lons = unwrap(lon, mean_position(lat, lon)[1] if around is None else around)
     how: dict[str, Any] = {} if weights is None else {"weights": weights, "method": "inverted_cdf"}
     (south, north), (west, east) = (
         np.quantile(each, [outliers, 1 - outliers], **how) for each in (lats, lons)

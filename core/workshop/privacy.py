@@ -8,9 +8,10 @@ import shapely
 
 from ..data.geo import Floats, from_plane, to_plane
 from ..params import Params, setting
-from ..views.figure import NOBODY, NONE, Bounds, Chart, Figure, Layer, Map
+from ..views.figure import BACKDROP, NOBODY, NONE, Bounds, Chart, Figure, Film, Layer, Map, Seen
 from ..views.marks import bounds_of, padded
 
+KEPT_FILM = 0.75
 VIEW_STEP = 0.02
 """In degrees: about 2 km."""
 
@@ -54,31 +55,46 @@ def holds_individuals(figure: Figure, min_people: int) -> bool:
 
 
 def hide_small_groups(figure: Figure, min_people: int) -> Shared:
-    tables = _tables(figure)
-    keys = figure.legend if isinstance(figure, Map) else ()
-    legend = tuple(key for key in keys if key.people == NOBODY or key.people >= min_people)
-    unnamed = [key.group for key in keys if key not in legend and key.group != NONE]
-    kept = [table[~too_few(table, min_people)] for table in tables]
-    kept = [table[~table["group"].isin(unnamed)] for table in kept] if unnamed else kept
+    tables, keys = _tables(figure), figure.legend if isinstance(figure, Map) else ()
+    # A group too small to be named is not drawn either.
+    small = [key for key in keys if key.people != NOBODY and key.people < min_people]
+    unnamed = [key.group for key in small if key.group != NONE]
+
+    def allowed(table: pd.DataFrame) -> pd.DataFrame:
+        table = table[~too_few(table, min_people)]
+        return table[~table["group"].isin(unnamed)] if unnamed else table
+
+    kept = [allowed(table) for table in tables]
     hidden = sum(map(len, tables)) - sum(map(len, kept))
-    shown = sum(int((table["people"] > 0).sum()) for table in kept)
-    too_small = f"fewer than {min_people} people"
+    counts = [int((table["people"] > 0).sum()) for table in kept]
+    shown, too_small = sum(counts), f"fewer than {min_people} people"
+    note = f"Nothing here stands for {too_small}." * bool(shown or small)
+    if hidden:
+        note = f"{hidden:,} of {hidden + shown:,} marks are hidden: each stands for {too_small}."
+    if unnamed:
+        note += f" {len(unnamed)} of the {sum(key.group != NONE for key in keys)} in the legend are left out."
     safe = _with_tables(figure, kept)
     if isinstance(safe, Map):
-        alt = safe.alt if legend == safe.legend else safe.title
-        film = safe.film and replace(
-            safe.film, levels=safe.film.levels[~too_few(safe.film.levels, min_people)]
+        shown = sum(count for count, layer in zip(counts, safe.layers, strict=True) if layer.name != BACKDROP)
+        legend = tuple(key for key in keys if key not in small)
+        safe = _refitted(
+            replace(safe, legend=legend, film=safe.film and _film(safe.film, unnamed, min_people))
         )
-        safe = _refitted(replace(safe, legend=legend, alt=alt, film=film))
-    if not hidden:
-        left_out = f" That leaves out {len(unnamed)} of the legend's {len(keys)} entries." * bool(unnamed)
-        return Shared(safe, f"Nothing here stands for {too_small}.{left_out}" if shown else "")
-    note = f"{hidden:,} of {hidden + shown:,} marks are hidden: each stands for {too_small}."
+    if not (hidden or small):
+        return Shared(safe, note)
     if not shown:
         from ..views.vega import notice  # only a report needs Altair, and every document has these settings
 
         return Shared(notice(figure.title, "Too few people to show"), note, blank=True)
     return Shared(replace(safe, alt=safe.title), note)  # the text alternative was written from all the rows
+
+
+def _film(film: Film, unnamed: list[int], min_people: int) -> Film | None:
+    """None if so much is hidden that the hours left dark would be taken for quiet ones."""
+    named = film.levels[~film.levels["group"].isin(unnamed)]
+    kept = named[~too_few(named, min_people)]
+    shares = kept.groupby("group")["level"].sum().div(named.groupby("group")["level"].sum(), fill_value=0)
+    return replace(film, levels=kept) if len(kept) and shares.min() >= KEPT_FILM else None
 
 
 def disguise(figure: Figure, pseudonym: str, *, true_positions: bool = False) -> Shared:
@@ -112,8 +128,9 @@ def disguise(figure: Figure, pseudonym: str, *, true_positions: bool = False) ->
         lon, lat = relative(np.reshape(box, (2, 2))).T
         return bounds_of(lat, lon, least_km=0)
 
-    bounds, view = moved_box(figure.bounds), figure.view and moved_box(figure.view)
-    figure = replace(figure, layers=tuple(map(moved, layers)), bounds=bounds, view=view, located=False)
+    view = figure.seen.view
+    bounds, seen = moved_box(figure.bounds), Seen(view and moved_box(view))
+    figure = replace(figure, layers=tuple(map(moved, layers)), bounds=bounds, seen=seen, located=False)
     return Shared(figure, f"{pseudonym}, a pseudonym, in relative positions.")
 
 
@@ -129,14 +146,20 @@ def _with_tables(figure: Figure, tables: list[pd.DataFrame]) -> Figure:
 
 def _refitted(figure: Map) -> Map:
     """Framed by what is left, or in round degrees: the old bounds or view may be drawn round a home."""
+    if not figure.located:
+        return figure
+    if not any(len(layer.rows) for layer in figure.layers):  # only the ground is left
+        return replace(figure, bounds=_rounded(figure.bounds), seen=replace(figure.seen, view=None))
     rows = pd.concat([layer.rows for layer in figure.layers])
-    personal = rows[rows["people"] > 0] if figure.located else rows[:0]  # panels keep all their frames
+    personal = rows[rows["people"] > 0]
     lon, lat = shapely.get_coordinates((personal if len(personal) else rows)["geometry"].to_numpy()).T
-    left = np.array(padded(bounds_of(lat, lon, least_km=5), 0.03))
     framed = np.array(_rounded(figure.bounds))
+    left = np.array(padded(bounds_of(lat, lon, least_km=5, around=framed[::2].mean()), 0.03))
     both = np.append(np.maximum(left[:2], framed[:2]), np.minimum(left[2:], framed[2:]))
-    bounds = tuple((both if figure.located and (both[:2] < both[2:]).all() else left).tolist())
-    return replace(figure, bounds=bounds, view=figure.view and _rounded(figure.view))
+    bounds, view = both if (both[:2] < both[2:]).all() else left, figure.seen.view
+    return replace(
+        figure, bounds=tuple(bounds.tolist()), seen=replace(figure.seen, view=view and _rounded(view))
+    )
 
 
 def _rounded(box: Bounds) -> Bounds:

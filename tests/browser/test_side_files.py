@@ -1,5 +1,7 @@
 import pandas as pd
 
+from tests.ground.extracts import town
+
 
 def test_a_layer_in_metres_is_asked_about_and_kept(visit, tmp_path):
     pd.DataFrame({"lat": [-33.45], "lon": -70.66, "weight": 1}).to_csv(tmp_path / "places.csv", index=False)
@@ -10,3 +12,17 @@ def test_a_layer_in_metres_is_asked_about_and_kept(visit, tmp_path):
     visit.fill("Coordinate system", "EPSG:32719")
     assert sidebar.get_by_role("checkbox", name="stops").count() == 1
     assert "How stops.csv is read" in sidebar.inner_text()
+
+
+def test_an_extract_gives_streets_with_their_credit_until_it_is_removed(visit, tmp_path):
+    pd.DataFrame({"lat": [-33.45], "lon": -70.66, "weight": 1}).to_csv(tmp_path / "places.csv", index=False)
+    visit.open().upload(tmp_path / "places.csv").click_text("Streets from a file")
+    sidebar = visit.page.get_by_test_id("stSidebar")
+    assert "download.geofabrik.de" in sidebar.inner_text()
+    visit.upload(tmp_path / "places.csv", label="Add streets")
+    assert "OpenStreetMap" in sidebar.get_by_test_id("stAlert").inner_text()
+    visit.upload(town().write(tmp_path / "town.osm"), label="Add streets")
+    visit.page.locator(".legend").get_by_text("Metro and tram lines").wait_for()
+    assert "© OpenStreetMap contributors" in visit.settle().text and "town" in sidebar.inner_text()
+    assert "town" not in visit.click("Remove").page.get_by_test_id("stSidebar").inner_text()
+    assert "town" in visit.click("Undo").page.get_by_test_id("stSidebar").inner_text()

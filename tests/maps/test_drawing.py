@@ -18,7 +18,7 @@ from mobilens.core.data.layers import ContextLayer
 from mobilens.core.ground.streets import Streets
 from mobilens.core.views import marks
 from mobilens.core.views.colours import FAINT, painted
-from mobilens.core.views.figure import Key, Map, Scale
+from mobilens.core.views.figure import Key, Map, Scale, Seen
 from mobilens.core.views.render import interactive
 from mobilens.core.views.render.fields import surfaces
 from mobilens.core.views.render.ground import Ground
@@ -155,6 +155,10 @@ def test_a_map_is_pinned_as_it_was_seen():
     dots = marks.points("dots", [1, 2, 3], [1, 2, 3], people=20, group=[0, 1, -1])
     legend = Key("A", FAINT, group=0), Key("B", FAINT, group=1), Key("Way", FAINT, layers=("way",))
     figure = bare((0, 0, 4, 4), dots, marks.lines("way", [], people=1), legend=legend)
-    seen = figure.as_seen((1, 1, 2, 2), ["way"], 1)
+    seen = figure.as_seen(Seen((1, 1, 2, 2), ("way", "context-Wards"), 1))
     assert ([layer.rows["group"].tolist() for layer in seen.layers], seen.legend) == ([[1, -1]], legend[1:2])
     assert interactive.description(laid_out(seen, Ground()))[0]["view"] == (1, 1, 2, 2)
+    wards = Ground(
+        layers=(ContextLayer("Wards", gpd.GeoDataFrame(geometry=[shapely.box(1.2, 1.2, 1.8, 1.8)])),)
+    )
+    assert "Wards" in to_svg(figure, wards) and to_svg(seen, wards) == to_svg(seen)

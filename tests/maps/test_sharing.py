@@ -14,7 +14,7 @@ from mobilens.core.stays import Filters, PlaceParams, StayParams
 from mobilens.core.views import marks
 from mobilens.core.views.centres.cohort_maps import cells_map
 from mobilens.core.views.centres.person_map import person_map
-from mobilens.core.views.figure import Film, Key, Map
+from mobilens.core.views.figure import BACKDROP, Film, Key, Map, Seen
 from mobilens.core.views.mobilicities.maps import combined_map
 from mobilens.core.views.render.picture import to_svg
 from mobilens.core.workshop.privacy import disguise, hide_small_groups
@@ -36,19 +36,41 @@ def test_a_hidden_cell_leaves_no_trace_in_a_surface():
 
 
 def test_a_view_a_film_and_a_small_mobilicity_give_nobody_away():
-    levels = pd.DataFrame({"frame": [0, 1], "group": 0, "level": 1.0, "people": [30, 2]})
+    levels = pd.DataFrame(
+        {"frame": [0, 1, 0], "group": [0, 0, 1], "level": [1, 0.1, 1], "people": [30, 2, 30]}
+    )
     figure = Map(
         title="",
-        alt="",
+        alt="Many and Few",
         layers=(marks.points("dots", [55.7, 55.8], [12.5, 12.6], people=30, group=[0, 1]),),
         bounds=(12, 55, 13, 56),
         legend=(Key("Many", "#000000", people=30, group=0), Key("Few", "#000000", people=4, group=1)),
-        view=(12.5671, 55.6761, 12.5679, 55.6769),
+        seen=Seen((12.5671, 55.6761, 12.5679, 55.6769)),
         film=Film("Play", ("early", "late"), levels),
     )
     shared = hide_small_groups(figure, 10).figure
-    np.testing.assert_allclose(shared.view, (12.56, 55.66, 12.58, 55.68))
+    np.testing.assert_allclose(shared.seen.view, (12.56, 55.66, 12.58, 55.68))
     assert shared.film.levels["frame"].tolist() == rows_of(shared, "dots")["group"].tolist() == [0]
+    assert hide_small_groups(figure.as_seen(Seen(isolated=0)), 10).figure.alt == shared.alt == ""
+    assert hide_small_groups(figure.as_seen(Seen(isolated=1)), 10).blank
+    misleading = replace(figure.film, levels=levels.assign(level=1.0))
+    assert hide_small_groups(replace(figure, film=misleading), 10).figure.film is None
+
+
+def test_a_slide_of_three_continents_keeps_them_all():
+    lat, lon = [30, 51, 35, 35], [-97, 0, 139, 139.5]
+    dots = marks.points("dots", lat, lon, people=[20, 20, 20, 20])
+    west, _, east, _ = hide_small_groups(
+        Map(title="", alt="", layers=(dots,), bounds=(-100, 25, 145, 55)), 10
+    ).figure.bounds
+    assert west < -97 and east > 139.5
+
+
+def test_a_backdrop_alone_is_no_slide():
+    layers = [
+        marks.points(name, [1], [1], people=people) for name, people in ((BACKDROP, 50), ("weights", 3))
+    ]
+    assert hide_small_groups(Map(title="", alt="", layers=tuple(layers), bounds=(0, 0, 2, 2)), 10).blank
 
 
 def test_a_persons_days_play_on_their_page_and_are_not_handed_out():
@@ -60,8 +82,8 @@ def test_a_persons_days_play_on_their_page_and_are_not_handed_out():
     figure = person_map(person, space, space.best)
     assert rows_of(figure, "day-stops").groupby("frame").size().tolist() == [3, 1, 2]
     assert figure.film.levels.groupby("frame")["group"].apply(sorted).tolist() == [[0, 1], [0], [0, 1]]
-    shared = disguise(replace(figure, view=figure.bounds), "Person A").figure
-    assert shared.film is None and rows_of(shared, "day-stops").empty and np.abs(shared.view).max() < 1
+    shared = disguise(replace(figure, seen=Seen(figure.bounds)), "Person A").figure
+    assert shared.film is None and rows_of(shared, "day-stops").empty and np.abs(shared.seen.view).max() < 1
 
 
 def test_new_yorks_slide_is_finest_in_manhattan(shared):

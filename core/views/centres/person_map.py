@@ -18,7 +18,7 @@ from ...data.geo import KM_PER_DEGREE, arc_km, unit_vectors, unwrap
 from ...data.ways import trip_lines
 from .. import marks
 from ..colours import FAINT, GREY, categories, category, ramp
-from ..figure import Bounds, Growth, Key, Layer, Map
+from ..figure import Bounds, Growth, Key, Layer, Map, Scale
 from .findings import MASS, distance, person_finding
 from .person_days import days_of
 
@@ -218,17 +218,22 @@ def trajectory(dataset: Dataset) -> shapely.Geometry:
 def periods_map(person: Person, places: WeightedPlaces, periods: Sequence[Period]) -> Map:
     """The centres that each period has on its own."""
     colours = ramp(np.linspace(0, 1, len(periods)), (GREY, "#b04fd0"))  # hues that no centre has
-    layers = [
-        marks.rings(
-            f"period-{period.name}",
-            *period.space.best.positions,
-            people=1,
-            colour=colour,
-            size=dot_sizes(period.space.best.shares),
-            text=period.name,
-        )
-        for period, colour in zip(periods, colours, strict=True)
-    ]
+    fits = [period.space.best for period in periods]
+    which = np.arange(len(fits)).repeat([fit.k for fit in fits])
+    lat, lon, shares = np.hstack(
+        [np.empty((3, 0)), *(np.array([*fit.positions, fit.shares]) for fit in fits)]
+    )
+    names = np.array([period.name for period in periods])[which]
+    rings = marks.rings(
+        "periods",
+        lat,
+        lon,
+        people=1,
+        colour=Scale(tuple(colours)),
+        value=which,
+        size=dot_sizes(shares),
+        text=names,
+    )
     named = np.unique(np.linspace(0, len(periods) - 1, 4).round().astype(int))
     dots = marks.points(
         "places", places.lat[:DRAWN_PLACES], places.lon[:DRAWN_PLACES], people=1, colour=FAINT, size=2
@@ -236,7 +241,7 @@ def periods_map(person: Person, places: WeightedPlaces, periods: Sequence[Period
     return Map(
         title="Centres of each period",
         alt=f"Map of one person's centres in each of {len(periods)} periods.",
-        layers=(dots, *layers),
+        layers=(dots, rings),
         legend=tuple(Key(periods[number].name, colours[number], "rings") for number in named),
         bounds=_bounds(places),
         person=person.id,

@@ -11,7 +11,7 @@ from ...mobilicities.model import MobilicityModel
 from ...mobilicities.travel import Travel
 from .. import marks
 from ..colours import GREY, category
-from ..figure import Bounds, Key, Layer
+from ..figure import BACKDROP, Bounds, Key, Layer
 
 OWN_COLOUR = alt.Color("colour:N", scale=None)
 BY_NUMBER = alt.EncodingSortField("mobilicity", op="min")
@@ -63,7 +63,7 @@ def backdrop(travel: Travel, but: Ints | None = None) -> Layer:
     people[[] if but is None else but] = 0
     towers = travel.towers.iloc[heaviest(people, BACKDROP_TOWERS)]
     return marks.points(
-        "towers", towers["lat"], towers["lon"], people=towers["people"], colour=GREY, size=1.2, opacity=0.4
+        BACKDROP, towers["lat"], towers["lon"], people=towers["people"], colour=GREY, size=1.2, opacity=0.4
     )
 
 

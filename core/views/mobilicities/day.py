@@ -79,7 +79,7 @@ def day_map(day: PersonDay) -> Map:
                 text=text,
             ),
         ),
-        bounds=marks.bounds_of(*path.T, least_km=4),
+        bounds=marks.padded(marks.bounds_of(*path.T, least_km=4), 0.08),
         legend=tuple(Key(kind, COLOURS[kind], group=at) for at, kind in enumerate(CLASSES)),
         person=day.person,
     )

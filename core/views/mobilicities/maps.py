@@ -84,7 +84,7 @@ def _names(model: MobilicityModel, spots: pd.DataFrame) -> list[Layer]:
     half = np.abs(to_plane(north, east, middle))
     place = np.column_stack(to_plane(spots["lat"], spots["lon"], middle))
     worth = (spots["traffic"] * spots["people"]).to_numpy() * np.where(
-        (np.abs(place) < 0.9 * half).all(axis=1), 1, 1e-3
+        (np.abs(place) < 0.85 * half).all(axis=1), 1, 1e-3
     )
     rows: list[int] = []
     for group in np.unique(spots["group"]):

@@ -9,19 +9,18 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from ...data.geo import KM_PER_DEGREE, Floats, to_plane
-from ...ground.water import WATER_CREDIT, water_in
+from ...data.geo import Floats
+from ...ground.water import WATER_CREDIT
 from ...mobilicities.model import MobilicityModel
 from ...wording import counted
 from .. import marks
-from ..colours import ACCENT, CONTRAST, GREY, INKED, WATER, categories
-from ..figure import NOBODY, Key, Layer, Map, Scale
+from ..colours import ACCENT, CONTRAST, INKED, WATER, categories
+from ..figure import BACKDROP, NOBODY, Key, Layer, Map, Scale
 from .common import frame, heaviest, period_words
+from .panel_grid import PanelGrid
 from .spots import at_towers, for_sharing
 
 MOST_DOTS, BACKDROP_DOTS = 4000, 3000
-GAP, HEADING = 0.06, 0.24
-"""As shares of a panel's side."""
 WIDE = (900, 460)
 """The pixels that the panels are laid out for."""
 
@@ -37,79 +36,55 @@ def _side_by_side(
     size: tuple[int, int],
     **words: Any,
 ) -> Map:
-    west, south, east, north = box = frame(model.travel)
-    middle = ((south + north) / 2, (west + east) / 2)
-    peaks = pd.concat([spots[:1] for spots, _ in panels])
-    # Far enough for each one's peak, so that no panel is empty.
-    reach = 1.04 * np.abs(to_plane([south, north, *peaks["lat"]], [west, east, *peaks["lon"]], middle)).max()
-    columns = max(range(1, len(panels) + 1), key=lambda each: _side_pixels(len(panels), each, size))
-    pixels, side = _side_pixels(len(panels), columns, size), 2 * reach / KM_PER_DEGREE
-    row, column = np.divmod(np.arange(len(panels)), columns)
-    origins = side * np.column_stack([column * (1 + GAP), -row * (1 + HEADING)])
-    origins -= origins.mean(axis=0)
-    square = shapely.box(*np.array([-1, -1, 1, 1]) * side / 2)
-
-    def flat(lon_lat: Floats) -> Floats:
-        return np.column_stack(to_plane(lon_lat[:, 1], lon_lat[:, 0], middle)) / KM_PER_DEGREE
-
-    def inside(spots: pd.DataFrame, panel: int, most: int) -> pd.DataFrame:
-        at = flat(spots[["lon", "lat"]].to_numpy(float))
-        lon, lat = (at + origins[panel]).T
-        return spots.assign(lat=lat, lon=lon, group=panel)[(np.abs(at) < side / 2).all(axis=1)][:most]
-
-    def in_each(shapes: Any) -> Any:
-        return np.concatenate([shapely.transform(shapes, lambda at, by=by: at + by) for by in origins])
+    everywhere = model.towers[["lat", "lon"]].assign(strength=0.0, people=model.towers["people"])
+    peaks = [_peak(spots if len(spots) else everywhere) for spots, _ in panels]
+    grid = PanelGrid(frame(model.travel), np.array(peaks), size)
 
     def drawn(mark: Callable[..., Layer], name: str, spots: pd.DataFrame, **style: Any) -> Layer:
-        return mark(name, spots["lat"], spots["lon"], people=spots["people"], group=spots["group"], **style)
+        coloured = {"colour": colour, "value": spots["value"]} if "value" in spots else {}
+        return mark(
+            name,
+            spots["lat"],
+            spots["lon"],
+            people=spots["people"],
+            group=spots["group"],
+            **coloured,
+            **style,
+        )
 
-    water = shapely.transform(water_in(marks.padded(box, 2), side / 400), flat)
-    towers = model.towers.iloc[heaviest(model.towers["people"].to_numpy(), BACKDROP_DOTS // len(panels))]
-    faint = pd.concat([inside(towers, panel, len(towers)) for panel in range(len(panels))])
+    towers = everywhere.iloc[heaviest(everywhere["people"].to_numpy(), BACKDROP_DOTS // len(panels))]
+    faint, water = pd.concat([grid.placed(towers, panel) for panel in range(len(panels))]), grid.water()
     layers = [
-        marks.areas(
-            "water", in_each(shapely.clip_by_rect(water, *square.bounds)), people=NOBODY, colour=WATER
-        ),
-        marks.lines("edges", in_each([square.boundary]), people=NOBODY, size=1, opacity=0.3),
-        drawn(marks.points, "towers", faint, colour=GREY, size=0.9, opacity=0.35),
+        marks.areas("water", water, people=NOBODY, colour=WATER),
+        marks.lines("edges", shapely.boundary(grid.squares), people=NOBODY, size=1, opacity=0.3),
+        drawn(marks.points, BACKDROP, faint, size=0.9, opacity=0.35),
     ]
     dots, people = [], []
     for panel, (spots, km) in enumerate(panels):
-        spots = inside(spots, panel, len(spots) if km else MOST_DOTS // len(panels))
+        spots = grid.placed(spots, panel)
         people.append(spots["people"].to_numpy().max(initial=1))
         if km:
-            style = {
-                "colour": colour,
-                "value": spots["value"],
-                "size": spots["strength"],
-                "metres": km * 1000,
-            }
-            layers.append(drawn(marks.field, f"surface-{labels[panel]}", spots, **style))
+            layers.append(
+                drawn(marks.field, f"surface-{panel + 1}", spots, size=spots["strength"], metres=km * 1000)
+            )
         else:
-            dots.append(spots)
+            dots.append(spots[: MOST_DOTS // len(panels)])
     if dots:
         spots = pd.concat(dots)
-        radius = np.maximum(spots["strength"] * pixels / 25, 0.8)
-        layers.append(
-            drawn(
-                marks.points, "weights", spots, colour=colour, value=spots["value"], size=radius, opacity=0.85
-            )
-        )
-    letters = max(int(pixels / 6.4), 8)
-    headings = [
-        textwrap.fill(each, letters, max_lines=1 + (pixels > 105), placeholder="…") for each in labels
-    ]
-    lon, lat = np.add(origins, [0, side * (1 + 0.8 * HEADING) / 2]).T
+        radius = np.maximum(spots["strength"] * grid.pixels / 25, 0.8)
+        layers.append(drawn(marks.points, "weights", spots, size=radius, opacity=0.85))
+    letters, lines = max(int(grid.pixels / 6.4), 8), 1 + (grid.pixels > 105)
+    headings = [textwrap.fill(each, letters, max_lines=lines, placeholder="…") for each in labels]
     # A heading says where its people travel, so it goes when all its panel's own marks do.
-    layers.append(marks.labels("headings", lat, lon, people=people, colour=INKED, size=12, text=headings))
-    (low_x, low_y), (high_x, high_y) = origins.min(axis=0) - side / 2, origins.max(axis=0) + side / 2
-    bounds = float(low_x), float(low_y - side * HEADING / 2), float(high_x), float(high_y + side * HEADING)
-    credit = WATER_CREDIT * bool(shapely.intersects(square, water).any())
-    return Map(layers=tuple(layers), bounds=bounds, located=False, credit=credit, **words)
+    layers.append(
+        marks.labels("headings", *grid.headings, people=people, colour=INKED, size=12, text=headings)
+    )
+    credit = WATER_CREDIT * bool(len(water))
+    return Map(layers=tuple(layers), bounds=grid.bounds, located=False, credit=credit, **words)
 
 
-def _side_pixels(count: int, columns: int, size: tuple[int, int]) -> float:
-    return float(min(size[0] / columns / (1 + GAP), size[1] / np.ceil(count / columns) / (1 + HEADING)))
+def _peak(spots: pd.DataFrame) -> Floats:
+    return spots[["lat", "lon"]].to_numpy(float)[(spots["strength"] * spots["people"]).argmax()]
 
 
 def small_multiples(model: MobilicityModel, size: tuple[int, int] = WIDE, *, min_people: int = 1) -> Map:

@@ -11,14 +11,14 @@ import shapely
 
 from ...compute.weak import once_for_each
 from ...data.layers import ContextLayer
-from ...ground.streets import AREAS, Streets
+from ...ground.streets import AREAS, LINES, Streets
 from ...ground.water import water_in
 from .. import marks
 from ..colours import FAINT, GREY, WATER
 from ..figure import NOBODY, Bounds, Key, Layer, Scale
 from .ground_names import names_in
 
-# From bottom to top: the colours on a light and a dark page, the least width in pixels, and that in metres.
+# The colours on a light and a dark page, the least width in pixels, and that in metres.
 STYLES: dict[str, tuple[Scale, float, float]] = {
     "park": (Scale(("#e0ead7",), dark=("#1c2c27",)), 0, 0),
     "stream": (WATER, 0.3, 5),
@@ -105,7 +105,9 @@ def _styled(kind: str, shapes: Any, name: str = "") -> Layer:
 @once_for_each
 def _street_layers(streets: Streets) -> tuple[Layer, ...]:
     shapes, kinds = streets.features.geometry.to_numpy(), streets.features["kind"]
-    return tuple(_styled(kind, shapes[of_kind]) for kind in STYLES if (of_kind := kinds == kind).any())
+    return tuple(
+        _styled(kind, shapes[of_kind]) for kind in (*AREAS, *LINES) if (of_kind := kinds == kind).any()
+    )
 
 
 def traced_layer(lines: gpd.GeoDataFrame) -> Layer:

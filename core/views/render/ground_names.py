@@ -9,7 +9,7 @@ import shapely
 from ...data.geo import unwrap
 from ...data.layers import ContextLayer
 from ...data.place_names import gazetteer
-from ...ground.streets import Streets
+from ...ground.streets import PLACES, Streets
 from .. import marks
 from ..figure import NOBODY, Bounds, Layer, Scale
 from .lettering import thinned
@@ -18,7 +18,7 @@ INKS = Scale(("#39424e", "#5f6875"), dark=("#c9d1db", "#9aa5b2"))
 MOST_PLACES, MOST_ZONES = 2_500, 2_500
 CITY_THOUSANDS, WORLD_CITY_THOUSANDS = 400, 1_500
 # What each kind of an extract's places counts as, in thousands of people.
-THOUSANDS = {"city": CITY_THOUSANDS, "town": 30, "suburb": 10, "neighbourhood": 0}
+THOUSANDS = dict(zip(PLACES, (CITY_THOUSANDS, 30, 10, 0), strict=True))
 OWN_REACH = 0.05
 """Within these degrees of one of an extract's places, only the extract's names show."""
 LONGEST_NAME = 32

@@ -18,6 +18,7 @@ from ..colours import FAINT, LAND
 from ..figure import Film, Layer
 from .legend import legend_html
 from .runs import runs_of
+from .shapes import SCALE_PIXELS
 from .sheet import Sheet
 
 SCRIPT = "\n".join(
@@ -96,7 +97,7 @@ def description(sheet: Sheet) -> tuple[dict[str, Any], dict[str, str]]:
     return {
         "alt": figure.alt,
         "fit": sheet.fit,
-        "view": figure.view,
+        **asdict(figure.seen),
         "under": ids(*sheet.under),
         "over": ids(*sheet.over),
         "names": ids(sheet.names),
@@ -106,6 +107,7 @@ def description(sheet: Sheet) -> tuple[dict[str, Any], dict[str, str]]:
         "growth": figure.growth and asdict(figure.growth),
         "scrolls": not figure.located and figure.person is None,  # the wheel passes over small multiples
         "missing": FAINT,
+        "scalePixels": SCALE_PIXELS,
     }, packs
 
 

@@ -46,7 +46,8 @@ def legend_html(keys: Sequence[Key], scale: Ramp | None) -> str:
 def _entry(key: Key) -> str:
     content = f"{_svg(swatch(key), SWATCH)}{escape(key.label)}"
     if key.group != NONE:
-        return f'<button data-group="{key.group:d}" title="Show only this, or all again">{content}</button>'
+        group = f'data-group="{key.group:d}" data-colour="{escape(key.colour)}"'
+        return f'<button {group} title="Show only this, or all again">{content}</button>'
     if key.layers:
         return (
             f'<button data-layers="{escape(json.dumps(key.layers))}" title="Hide or show">{content}</button>'

@@ -16,6 +16,8 @@ LINE_LETTERS, BADGE_PIXELS = 17, 11
 GROUND_GAP = np.array([0, 0, 22, 16, 0, 0])
 """The pixels kept clear across and down on each side of the ground's names, so that they stay sparse."""
 SIDES = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
+EDGE_PIXELS = (4, 18)
+"""Across and down, where the credit lies."""
 ALWAYS = -9.0
 
 
@@ -84,8 +86,10 @@ def own_words(layers: list[Layer], usual: Viewport) -> tuple[list[Layer], Floats
             offsets = SIDES * (box[2:4] + BADGE_PIXELS + 3)
             sides = np.hstack([np.tile(box[:4], (len(SIDES), 1)), offsets])
             clear = np.array([_first_zoom(side, taken, zooms) for side in sides])
-            cut = (np.abs(at + offsets) + box[2:4] > [usual.width / 2, usual.height / 2]).any(axis=1)
-            best = np.lexsort((-SIDES @ at, np.maximum(clear, usual.zoom) + cut))[
+            cut = (
+                np.abs(at + offsets) + box[2:4] > np.array([usual.width, usual.height]) / 2 - EDGE_PIXELS
+            ).any(axis=1)
+            best = np.lexsort((-SIDES @ at, np.maximum(clear, usual.zoom) + 2 * cut))[
                 0
             ]  # outwards, if that is free
             taken, zooms = np.vstack([taken, sides[best]]), np.append(zooms, clear[best])

@@ -4,7 +4,6 @@
 const GLIDE_MS = 600
 const FRAME_MS = 650
 const BASE_FONT = 14
-const SCALE_PIXELS = 110
 
 // By link: the middle, and the zoom beyond each map's own fit, so that maps of any size can move together.
 const views = new Map()
@@ -63,8 +62,10 @@ export class MapView {
       this.since = performance.now()
     }
     if (!same || before.growth?.percent !== description.growth?.percent) this.percent = this.unsent ? this.percent : description.growth?.percent
-    if (!same) this.look.hidden.clear()
-    if (!same || !this.root.querySelector(`[data-group="${this.look.isolated}"]`)) this.look.isolated = -1
+    if (!same) this.look.hidden = new Set(description.hidden)
+    // At another rank a mobilicity has another number, but keeps its colour.
+    const keys = [...this.root.querySelectorAll("[data-group]")].map(({ dataset }) => dataset)
+    this.isolate(keys.find(({ group, colour }) => (same ? colour === this.isolatedColour : Number(group) === description.isolated)))
     if (!same || !(this.look.frame < description.film?.frames.length)) this.showFrame(-1, false)
     else this.draw()
   }
@@ -74,10 +75,10 @@ export class MapView {
     const rowOf = ({ layer, index }) => (layer && strength(layer.props.source, index, this.look) ? (name) => cell(layer.props.source[name], index) : () => undefined)
     this.over = new deck.Deck({
       parent: this.part("over"),
-      controller: { dragRotate: false, touchRotate: false, inertia: false },
+      controller: { dragRotate: false, touchRotate: false, inertia: false, keyboard: !this.description.keysTaken },
       touchAction: this.description.scrolls ? "pan-y" : "none",
       pickingRadius: 3,
-      onViewStateChange: ({ viewState }) => this.moveTo(viewState),
+      onViewStateChange: ({ viewState, interactionState }) => Object.values(interactionState).some(Boolean) && void this.moveTo(viewState),
       onHover: (found) => this.light(rowOf(found)("group") ?? -1),
       onClick: (found) => rowOf(found)("key") && this.tell("pick", rowOf(found)("key")),
       getTooltip: (found) => rowOf(found)("text") && { text: rowOf(found)("text"), className: "map-tip", style: { color: "", backgroundColor: "", padding: "" } },
@@ -124,9 +125,14 @@ export class MapView {
     for (const map of maps) if (map.description?.link === link) map.draw()
   }
 
-  act({ do: action, group, layers }) {
+  isolate(key) {
+    this.look.isolated = Number(key?.group ?? -1)
+    this.isolatedColour = key?.colour
+  }
+
+  act({ do: action, group, colour, layers }) {
     const { look } = this
-    if (group) look.isolated = look.isolated === Number(group) ? -1 : Number(group)
+    if (group) this.isolate(look.isolated === Number(group) ? null : { group, colour })
     for (const name of layers ? JSON.parse(layers) : []) if (!look.hidden.delete(name)) look.hidden.add(name)
     if (action === "play") return this.showFrame(this.playing ? look.frame : Math.max(look.frame, 0), !this.playing)
     if (action === "pin") return this.tell("pin", this.seen())
@@ -233,7 +239,9 @@ export class MapView {
         if (zoom < ((isGround && description.namesLater[row]) || cell(layer.zoom, row))) return
         const [size, half, right, down] = ["size", "half", "right", "down"].map((name) => cell(layer[name], row) * look.magnify)
         const [x, y] = viewport.project([lon, lat]).map((at, axis) => at + (axis ? down : right))
-        if (x < half * isGround || x > viewport.width - half * isGround || y < size * isGround || y > viewport.height - 3 * size * isGround) return
+        const whole = isGround || layer.mark === "names"
+        const [side, top, foot] = whole ? [half, size, (isGround ? 3 : 1) * size] : [0, 0, 0]
+        if (x < side || x > viewport.width - side || y < top || y > viewport.height - foot) return
         const id = `${layer.name} ${row}`
         const tag = this.tags.get(id) ?? this.part("words").appendChild(document.createElement("span"))
         Object.assign(tag, { textContent: cell(layer.text, row), className: isGround ? "map-place" : `map-${layer.mark}` })
@@ -248,7 +256,7 @@ export class MapView {
 
   // 1, 2 or 5 times a power of ten, true in the middle of the map.
   drawScale({ metersPerPixel }) {
-    const most = SCALE_PIXELS * this.look.magnify * metersPerPixel
+    const most = this.description.scalePixels * this.look.magnify * metersPerPixel
     const metres = [5, 2, 1].map((step) => step * 10 ** Math.floor(Math.log10(most))).find((each) => each <= most)
     this.part("scale").textContent = metres < 1000 ? `${metres} m` : `${(metres / 1000).toLocaleString("en")} km`
     this.part("scale").style.width = `${metres / metersPerPixel}px`

@@ -90,7 +90,7 @@ def _legend(sheet: Sheet) -> Iterator[str]:
         yield f'<g transform="translate(0 {y}) scale(2 1)">{gradient(scale)}</g>'
         yield text(0, y + 34, scale.low, 14) + text(2 * RAMP_WIDTH, y + 34, scale.high, 14, anchor="end")
         y += 54
-    for key in sheet.legend:
+    for key in (key for key in sheet.legend if set(key.layers).isdisjoint(sheet.figure.seen.hidden)):
         yield f'<g transform="translate(0 {y})">{swatch(key)}</g>'
         for line in textwrap.wrap(
             key.label, 36 if crowded else 29, max_lines=1 if crowded else 3, placeholder="…"

@@ -18,18 +18,19 @@ from .sheet import Sheet
 from .viewport import Viewport
 
 STEPS_A_PIXEL, RIM = 4, 24
-SCALE_PIXELS = 130
+SCALE_PIXELS = 120
 ROUNDED = 'stroke-linejoin="round" stroke-linecap="round"'
 HALO = 'stroke="#fff" stroke-opacity=".85" stroke-width="3.4" stroke-linejoin="round" paint-order="stroke"'
 
 
 def map_svg(sheet: Sheet, width: int, height: int) -> str:
-    viewport = Viewport.fitting(sheet.figure.view or sheet.fit, width, height)
+    viewport = Viewport.fitting(sheet.figure.seen.view or sheet.fit, width, height)
     drawn = [
         f'<rect width="{width}" height="{height}" fill="{LAND.colours[0]}"/>',
         *(
             shape
             for layer in (*sheet.under, *sheet.over)
+            if layer.name not in sheet.figure.seen.hidden
             for shape in (_paths if layer.mark in ("lines", "areas") else _dots)(layer, viewport)
         ),
         *(_words(sheet.names, sheet.name_zooms, viewport, ground=True) if sheet.names else ()),
@@ -92,7 +93,7 @@ def _dots(layer: Layer, viewport: Viewport) -> Iterator[str]:
 
 
 def _words(layer: Layer, zooms: Floats | None, viewport: Viewport, *, ground: bool = False) -> Iterator[str]:
-    """One of the ground's names shows only if all of it fits, and clears the scale bar."""
+    """A name shows only if all of it fits. Those of the ground also clear the scale bar."""
     rows = layer.rows[np.asarray(zooms) <= viewport.zoom]
     pixels = (
         viewport.to_pixels(shapely.get_coordinates(rows.geometry.to_numpy()))
@@ -101,7 +102,7 @@ def _words(layer: Layer, zooms: Floats | None, viewport: Viewport, *, ground: bo
     named = layer.mark == "names"
     colours = [INK] * len(rows) if named else painted(rows["value"], layer.scale)
     for (x, y), row, colour in zip(pixels, rows.itertuples(), colours, strict=True):
-        side, top, foot = np.array([row.half, row.size, 3 * row.size]) * ground
+        side, top, foot = np.array([row.half, row.size, (3 if ground else 1) * row.size]) * (ground or named)
         if side <= x <= viewport.width - side and top <= y <= viewport.height - foot:
             lines, halo = row.text.split("\n"), HALO * (ground or named)
             for at, line in enumerate(lines):

@@ -18,7 +18,7 @@ from .lettering import boxes, giving_way, own_words
 from .viewport import Viewport
 
 MARGIN = 0.03
-SMALL_MAP = (480, 370)
+SMALL_MAP = (440, 360)
 """In pixels. Names are set to be clear at this size, and so at any larger."""
 LIGHT_VERTICES = 5_000
 """A context layer of up to this many lies over the figure's areas. A larger one is quicker under them."""
@@ -53,7 +53,7 @@ def laid_out(figure: Map, ground: Ground) -> Sheet:
         for layer in figure.layers
         for each in (surfaces(layer) if layer.mark == "field" else [layer])
     ]
-    words, taken = own_words(layers, Viewport.fitting(figure.view or figure.bounds, *SMALL_MAP))
+    words, taken = own_words(layers, Viewport.fitting(figure.seen.view or figure.bounds, *SMALL_MAP))
     solid = [layer for layer in layers if layer.mark == "areas"]
     others = [layer for layer in layers if layer.mark in ("points", "rings", "lines")]
     if not figure.located:

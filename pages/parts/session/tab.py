@@ -9,7 +9,7 @@ import pandas as pd
 from mobilens.core.data.layers import ContextLayer
 from mobilens.core.errors import EXPECTED, MobilensError, explained
 from mobilens.core.ground.streets import Streets
-from mobilens.core.views.figure import Bounds
+from mobilens.core.views.figure import Bounds, Seen
 from mobilens.core.workshop.document import Document
 from mobilens.core.workshop.items import MethodSettings, new_id
 from mobilens.core.workshop.selection import Selection
@@ -43,8 +43,8 @@ class Shown:
     dialog: Callable[[], None] | None = None
     sent_layers: set[str] = field(default_factory=set)
     """The ids of the ground that the browser has."""
-    reopened_views: dict[Bounds, tuple[str, Bounds | None]] = field(default_factory=dict)
-    """By a map's bounds: a new link for it, and the view at which a scene of it was pinned."""
+    reopened_views: dict[Bounds, tuple[str, Seen]] = field(default_factory=dict)
+    """By a map's bounds: a new link for it, and how it was seen when a scene of it was pinned."""
 
 
 @dataclass(eq=False)

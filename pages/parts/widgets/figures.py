@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from mobilens.core.views.figure import Chart, Figure, Map
+from mobilens.core.views.figure import Chart, Figure, Map, Seen
 from mobilens.core.views.render.charts import is_single_view, sized_spec
 from mobilens.core.workshop.items import MethodSettings
 
@@ -38,9 +38,9 @@ def show(
     """
     pin = partial(pinning.open_dialog, figure, for_sharing, settings or state.tab().settings_in_view)
     if isinstance(figure, Map):
-        link, view = state.tab().shown.reopened_views.get(figure.bounds, ("", None))
+        link, seen = state.tab().shown.reopened_views.get(figure.bounds, ("", Seen()))
         maps.draw(
-            replace(figure, view=view),
+            replace(figure, seen=seen),
             key=key,
             height=f"calc({height / MAP_HEIGHT:.3f} * max(100vh - 250px, 400px))",
             link=link,

@@ -35,7 +35,8 @@ def draw(
     ground = progress.computed("Tracing the streets", ground_recipe(project.data(), project.document))
     sheet = laid_out(figure, ground)
     described, packs = interactive.description(sheet)
-    described["link"] = f"{state.scoped(link)} {figure.bounds} {figure.view}"
+    described["link"] = f"{state.scoped(link)} {figure.bounds} {figure.seen}"
+    described["keysTaken"] = tab.page == "present"  # the arrows turn the slides
     described["streetMap"] = street_map.styles() if figure.located else None
     sent = tab.shown.sent_layers
     lasting = {interactive.pack_of(layer).id for layer in sheet.ground}

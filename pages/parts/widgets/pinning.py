@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from mobilens.core.errors import MobilensError
-from mobilens.core.views.figure import Figure, Map
+from mobilens.core.views.figure import Figure, Map, Seen
 from mobilens.core.views.render.ground import Ground
 from mobilens.core.views.render.picture import preview, to_png, to_svg
 from mobilens.core.workshop.ground import ground_recipe
@@ -29,9 +29,11 @@ def open_dialog(
     """`seen` is a map's view and legend. The tab holds the dialog, so that it stays open through a rerun."""
 
     def as_seen(each: Figure) -> Figure:
-        if not (seen and isinstance(each, Map)):
+        if not (seen and isinstance(each, Map) and isinstance(figure, Map)):
             return each
-        return each.as_seen(tuple(seen["view"]) if seen["view"] else None, seen["hidden"], seen["isolated"])
+        # Small multiples for sharing may be laid out anew, and the view would then be of something else.
+        view = tuple(seen["view"]) if seen["view"] and each.bounds == figure.bounds else None
+        return each.as_seen(Seen(view, tuple(seen["hidden"]), seen["isolated"]))
 
     tab, dataset = state.tab(), state.project().dataset
     shared = as_seen(for_sharing(min_people=state.document().privacy.min_people) if for_sharing else figure)

@@ -41,7 +41,13 @@ def _controls() -> None:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.text(streets.name, width="stretch")
             remove = partial(state.edit, lambda document: document.remove(Streets, Streets.id))
-            controls.button("Remove", remove, key="remove_streets", type="tertiary")
+            controls.button(
+                "Remove",
+                remove,
+                key="remove_streets",
+                type="tertiary",
+                help="Its motorways and metro lines stay, under Context layers.",
+            )
     label = f"{'Replace the' if streets else 'Add'} streets (.osm.pbf)"
     help = "An OpenStreetMap extract: streets, water and parks, with motorways and metro lines as layers."
     uploads.uploader(label, "streets", _start, help=help)

@@ -117,6 +117,6 @@ def _reopen(scene: Scene) -> None:
         chosen = scene.chosen_k
         state.edit(lambda document: document.put(chosen) if chosen else document.remove(ChosenK, person))
     if isinstance(figure := scene.figure, Map):
-        tab.shown.reopened_views[figure.bounds] = new_id(), figure.view
+        tab.shown.reopened_views[figure.bounds] = new_id(), figure.seen
     tab.select(**vars(scene.selection))
     tab.wanted_page = scene.page
