@@ -17,6 +17,8 @@ from .common import frame, heaviest
 
 MOST_SPOTS = 4000
 KEPT_TRAFFIC = 0.8
+WIDEST_DEGREES = 8
+"""In a wider frame, the lattice keeps to where the traffic is."""
 SPOTS_ACROSS, BLUR, FAINTEST = 110, 0.25, 0.006
 """The lattice; the blur, as a share of a cell's width; and the least traffic kept, as one of the peak."""
 
@@ -43,7 +45,12 @@ def for_sharing(
     """
     if towers["traffic"][towers["people"] >= min_people].sum() >= KEPT_TRAFFIC * towers["traffic"].sum():
         return None
-    west, south, east, north = marks.padded(frame(model.travel), 0.3)
+    box = frame(model.travel)
+    if max(np.subtract(box[2:], box[:2])) > WIDEST_DEGREES:
+        box = marks.bounds_of(
+            towers["lat"], towers["lon"], outliers=0.1, least_km=40, weights=towers["traffic"]
+        )
+    west, south, east, north = marks.padded(box, 0.3)
     squash = np.cos(np.radians(round((south + north) / 2)))
     km = max(north - south, (east - west) * squash) * KM_PER_DEGREE / SPOTS_ACROSS
     km = float(2 ** (np.ceil(2 * np.log2(km)) / 2))
