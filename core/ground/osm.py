@@ -15,10 +15,11 @@ from ..data.layers import ContextLayer
 from ..data.place_names import city_names
 from ..errors import MobilensError
 from .osm_file import OsmFile, opened
-from .osm_networks import MODES, OSM_CREDIT, network_layers
+from .osm_networks import MODES, network_layers
 from .sea import has_all_water, sea_in
 from .shapes import Bounds, Shapes, cut_areas, joined_lines, lines_of, mended, polygons_of
 from .streets import Streets
+from .water import OSM_CREDIT
 
 Tags = Mapping[str, tuple[str, ...]]
 

@@ -6,8 +6,8 @@ import shapely
 
 from ..data.layers import ContextLayer
 from .shapes import Bounds, joined_lines
+from .water import OSM_CREDIT
 
-OSM_CREDIT = "© OpenStreetMap contributors, ODbL"
 MODES = {"subway": "Metro", "light_rail": "Light rail", "tram": "Tram", "monorail": "Monorail"}
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 import shapely
 
 from ...data.geo import KM_PER_DEGREE, Floats, to_plane
-from ...ground.water import WATER_CREDIT, water_in
+from ...ground.water import WATER_CREDITS, water_in
 from ...mobilicities.model import MobilicityModel
 from ...wording import counted
 from .. import marks
@@ -104,7 +104,7 @@ def _side_by_side(
     layers.append(marks.labels("headings", lat, lon, people=people, colour=INKED, size=12, text=headings))
     (low_x, low_y), (high_x, high_y) = origins.min(axis=0) - side / 2, origins.max(axis=0) + side / 2
     bounds = float(low_x), float(low_y - side * HEADING / 2), float(high_x), float(high_y + side * HEADING)
-    credit = WATER_CREDIT * bool(shapely.intersects(square, water).any())
+    credit = " · ".join(WATER_CREDITS) * bool(shapely.intersects(square, water).any())
     return Map(layers=tuple(layers), bounds=bounds, located=False, credit=credit, **words)
 
 

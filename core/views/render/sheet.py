@@ -9,7 +9,7 @@ import shapely
 from ...compute.weak import once_for_each
 from ...data.geo import Floats, unwrap
 from ...data.place_names import TOWNS_CREDIT
-from ...ground.water import WATER_CREDIT
+from ...ground.water import WATER_CREDITS
 from .. import marks
 from ..figure import Bounds, Key, Layer, Map
 from .fields import surfaces
@@ -76,7 +76,7 @@ def laid_out(figure: Map, ground: Ground) -> Sheet:
         name_zooms=giving_way(_name_boxes(names), names.rows["zoom"].to_numpy(), taken),
         words=words,
         legend=(*figure.legend, *(key for _, key in context)),
-        credits=tuple(dict.fromkeys(filter(None, [*credits, TOWNS_CREDIT, WATER_CREDIT]))),
+        credits=tuple(dict.fromkeys(filter(None, [*credits, TOWNS_CREDIT, *WATER_CREDITS]))),
     )
 
 
