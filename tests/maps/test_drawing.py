@@ -162,3 +162,12 @@ def test_a_map_is_pinned_as_it_was_seen():
         layers=(ContextLayer("Wards", gpd.GeoDataFrame(geometry=[shapely.box(1.2, 1.2, 1.8, 1.8)])),)
     )
     assert "Wards" in to_svg(figure, wards) and to_svg(seen, wards) == to_svg(seen)
+
+
+def test_a_city_has_its_river_only_where_the_line_is_true_enough():
+    paris, austin, texas = (2.2, 48.8, 2.5, 48.95), (-97.9, 30.1, -97.6, 30.4), (-99, 29, -96, 32)
+    assert ["ground-great river" in sent(bare(each)) for each in (paris, austin, texas)] == [
+        True,
+        False,
+        True,
+    ]

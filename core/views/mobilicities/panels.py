@@ -10,7 +10,7 @@ import pandas as pd
 import shapely
 
 from ...data.geo import Floats
-from ...ground.water import WATER_CREDIT
+from ...ground.water import WATER_CREDITS
 from ...mobilicities.model import MobilicityModel
 from ...wording import counted
 from .. import marks
@@ -79,7 +79,7 @@ def _side_by_side(
     layers.append(
         marks.labels("headings", *grid.headings, people=people, colour=INKED, size=12, text=headings)
     )
-    credit = WATER_CREDIT * bool(len(water))
+    credit = " · ".join(WATER_CREDITS) * bool(len(water))
     return Map(layers=tuple(layers), bounds=grid.bounds, located=False, credit=credit, **words)
 
 

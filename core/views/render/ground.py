@@ -12,7 +12,7 @@ import shapely
 from ...compute.weak import once_for_each
 from ...data.layers import ContextLayer
 from ...ground.streets import AREAS, LINES, Streets
-from ...ground.water import water_in
+from ...ground.water import rivers_in, water_in
 from .. import marks
 from ..colours import FAINT, GREY, WATER
 from ..figure import NOBODY, Bounds, Key, Layer, Scale
@@ -23,6 +23,7 @@ STYLES: dict[str, tuple[Scale, float, float]] = {
     "park": (Scale(("#e0ead7",), dark=("#1c2c27",)), 0, 0),
     "stream": (WATER, 0.3, 5),
     "river": (WATER, 1, 20),
+    "great river": (WATER, 1.6, 160),
     "water": (WATER, 0, 0),
     "lane": (Scale(("#dfddd6",), dark=("#303944",)), 0.35, 7),
     "street": (Scale(("#d6d3ca",), dark=("#39434f",)), 0.6, 12),
@@ -37,7 +38,8 @@ BORDER_STYLE = (GREY, 0.8, 0.35)  # colour, width and opacity
 LINE_STYLES = (("#6b7686", 1.8, 0.6), ("#b59c78", 2.6, 0.5), (FAINT, 1.2, 0.7))
 STREET_STYLE = (GREY, 0.5, 0.4)
 MANY_LINES, MOST_VERTICES = 2_000, 1_500_000
-REGION_STEPS, WORLD_TOLERANCE = 4_000, 0.1
+CITY_DEGREES, CITY_STEPS, COUNTRY_STEPS, WORLD_TOLERANCE = 4, 16_000, 4_000, 0.1
+EUROPE = shapely.box(-11, 36, 30, 62)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +54,10 @@ class Ground:
     def water(self, region: Bounds) -> Layer:
         return _water(region, self.streets.covers if self.streets else None)
 
-    def ways(self) -> tuple[Layer, ...]:
-        return _street_layers(self.streets) if self.streets else (self.traced,) if self.traced else ()
+    def ways(self, region: Bounds) -> tuple[Layer, ...]:
+        if self.streets:
+            return _street_layers(self.streets)
+        return tuple(filter(None, [_rivers(region), self.traced]))
 
     def names(self, region: Bounds) -> Layer:
         if region not in self._names:
@@ -84,9 +88,17 @@ def _water(region: Bounds, covered: Bounds | None) -> Layer:
     world = water_in(
         (middle - 179.9, -marks.LAST_LATITUDE, middle + 179.9, marks.LAST_LATITUDE), WORLD_TOLERANCE
     )
-    near = water_in(region, (east - west) / 4 / REGION_STEPS)
+    near = water_in(region, (east - west) / (CITY_STEPS if east - west <= CITY_DEGREES else COUNTRY_STEPS))
     shapes = np.append(_without(world, box), near)
     return _styled("water", _without(shapes, shapely.box(*covered)) if covered else shapes, "shoreline")
+
+
+@lru_cache(maxsize=8)
+def _rivers(region: Bounds) -> Layer | None:
+    """Outside Europe their lines can be over a kilometre out, which puts a city's middle on the wrong bank."""
+    width = region[2] - region[0]
+    trusted = width > CITY_DEGREES or EUROPE.contains(shapely.box(*region).centroid)
+    return _styled("great river", rivers_in(region)) if trusted and width <= 8 * CITY_DEGREES else None
 
 
 def _without(shapes: Any, box: shapely.Polygon) -> Any:
