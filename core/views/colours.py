@@ -11,8 +11,8 @@ ACCENT = "#2a7fc9"
 CONTRAST = "#d9541e"
 INK, SOFT_INK = "#1c2430", "#5b6675"  # for pictures and reports only, which are always on white
 INKED = Scale((INK,), dark=("#eef1f5",))
-LAND = Scale(("#f6f5f1",), dark=("#1c222a",))
-WATER = Scale(("#c9dde9",), dark=("#0b1622",))
+LAND = Scale(("#f6f5f1",), dark=("#212832",))
+WATER = Scale(("#c9dde9",), dark=("#081420",))
 
 # The first eight stay apart under the common kinds of colour blindness.
 CATEGORIES = (
@@ -21,7 +21,9 @@ CATEGORIES = (
     *("#3fcfb4", "#b79af0", "#55742a", "#ff8c5a", "#5b7f9e", "#96485f", "#c7a679", "#e83ec0"),
 )
 SEQUENTIAL = ("#f3d36b", "#63bf94", "#2a8fbd", "#4a4fb0")
-DENSITY = ("#9a8ce0", "#b95cc9", "#dd2f7c", "#e63a14")
+DENSITY = Scale(
+    ("#f2c879", "#ec8c4d", "#cf3f52", "#8a1a72"), dark=("#6a5acd", "#b04fc0", "#f2668b", "#ffd98a")
+)
 
 
 def category(index: ArrayLike) -> NDArray[np.str_]:

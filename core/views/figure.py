@@ -80,6 +80,7 @@ class Ramp:
     colours: tuple[str, ...]
     low: str
     high: str
+    dark: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Maps of a cohort."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -80,7 +81,7 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
     links = marks.segments(pairs["lat"], pairs["lon"], pairs["to_lat"], pairs["to_lon"])
     density = (cells["people"] / cells["km2"]).to_numpy(float)
     low, high = (density.min(), density.max()) if len(cells) else (1, 1)
-    shades = Scale(DENSITY, (float(np.log(low)), float(np.log(high))))
+    shades = replace(DENSITY, domain=(float(np.log(low)), float(np.log(high))))
     land = _on_land(cells.geometry.to_numpy(), span_km)
     widths = 1 + 4 * pairs["people"] / max(*pairs["people"], 1, 1)
     return Map(
@@ -110,7 +111,9 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
                 text=pairs["people"].map(people_counted),
             ),
         ),
-        ramp=Ramp("People with a centre, per km²", DENSITY, _figures(low), _figures(high)),
+        ramp=Ramp(
+            "People with a centre, per km²", DENSITY.colours, _figures(low), _figures(high), DENSITY.dark
+        ),
         legend=(
             Key("Cells are small where people are many", GREY, "areas", layers=("cells",)),
             *[Key(f"{FLOWS}, busiest", MASS, "lines", layers=("flows",))] * bool(len(pairs)),

@@ -88,7 +88,9 @@ def _bounds(places: WeightedPlaces) -> Bounds:
     lat = (places.lat[heavy] + reach).ravel().clip(-90, 90)
     lon = (places.lon[heavy] + reach / np.cos(np.radians(places.lat[heavy])).clip(0.2)).ravel()
     rim_lon, rim_lat = shapely.get_coordinates(marks.circle(*places.centre_of_mass, places.radius_km)).T
-    return marks.bounds_of([*places.lat[near], *lat, *rim_lat], [*places.lon[near], *lon, *rim_lon])
+    return marks.bounds_of(
+        [*places.lat[near], *lat, *rim_lat], [*places.lon[near], *lon, *rim_lon], least_km=4
+    )
 
 
 def dot_sizes(weight: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ from .ground_names import names_in
 
 # The colours on a light and a dark page, the least width in pixels, and that in metres.
 STYLES: dict[str, tuple[Scale, float, float]] = {
-    "park": (Scale(("#e0ead7",), dark=("#1c2c27",)), 0, 0),
+    "park": (Scale(("#e0ead7",), dark=("#21332d",)), 0, 0),
     "stream": (WATER, 0.3, 5),
     "river": (WATER, 1, 20),
     "great river": (WATER, 1.6, 160),
@@ -95,7 +95,7 @@ def _water(region: Bounds, covered: Bounds | None) -> Layer:
 
 @lru_cache(maxsize=8)
 def _rivers(region: Bounds) -> Layer | None:
-    """Outside Europe their lines can be over a kilometre out, which puts a city's middle on the wrong bank."""
+    """Outside Europe their lines can be over a kilometre out, which puts a city on the wrong bank."""
     width = region[2] - region[0]
     trusted = width > CITY_DEGREES or EUROPE.contains(shapely.box(*region).centroid)
     return _styled("great river", rivers_in(region)) if trusted and width <= 8 * CITY_DEGREES else None

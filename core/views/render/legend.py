@@ -28,10 +28,12 @@ def swatch(key: Key) -> str:
 
 def gradient(scale: Ramp) -> str:
     steps = range(0, RAMP_WIDTH, 4)
-    colours = ramp([x / steps[-1] for x in steps], scale.colours)
+    light, dark = (
+        ramp([x / steps[-1] for x in steps], each) for each in (scale.colours, scale.dark or scale.colours)
+    )
     return "".join(
-        f'<rect x="{x}" y="3" width="4.5" height="12" fill="{colour}"/>'
-        for x, colour in zip(steps, colours, strict=True)
+        f'<rect x="{x}" y="3" width="4.5" height="12" fill="{one}" style="--both: {one}, {other}"/>'
+        for x, one, other in zip(steps, light, dark, strict=True)
     )
 
 
