@@ -14,6 +14,7 @@ from mobilens.core.data import stored
 from mobilens.core.errors import MobilensError
 from mobilens.core.mobilicities import factors, trips
 from mobilens.core.views.colours import painted
+from mobilens.core.views.figure import Seen
 from mobilens.core.workshop.items import ChosenK
 from mobilens.core.workshop.storage import archive, data
 from mobilens.core.workshop.storage.library import Library
@@ -106,6 +107,7 @@ FIXTURES = {
     "format_2": (26, 11.219513731922572, 195, 0.7420779520798914, [1, 1], [0, 1]),
     "format_3": (25, 11.408551531953062, 201, 0.6987782449473254, [10, 4], [0, 1]),
     "format_3_trips": (12, 4.804714355662749, 72, 0.2833308453944199, [6, 6], [0, 1]),
+    "format_4": (25, 11.408551531953062, 201, 0.6987782449473254, [10, 4], [0, 1]),
 }
 
 
@@ -179,6 +181,20 @@ def test_format_3_opens_with_its_area_its_region_and_the_values_under_the_switch
     assert (document.mobilicities.matrix.weighting, document.centres.stays.silence_m) == ("balanced", 200)
     assert (document.selection.person, document.selection.region) == ("007", 1)
     assert document.as_published(False).centres.stays.silence_m == 150
+
+
+def test_format_4_opens_with_its_streets_and_its_maps_as_they_were_seen():
+    document = open_project(HERE / "format_4.mobilens").document
+    streets, person, seen = document.streets, document.scenes[0].figure, document.scenes[4].figure
+    assert (streets.credit, streets.covers, document.layers[0].credit) == (
+        HOSTILE,
+        (-71, -34, -70, -33),
+        "Simulated",
+    )
+    assert set(streets.features["kind"]) == {"park"}
+    assert seen.seen == Seen((-70.8, -33.6, -70.5, -33.3), ("context-x",), 0)
+    assert (seen.layers[0].mark, seen.layers[0].metres, seen.film.label) == ("field", 800, "Play the day")
+    assert (person.growth.percent, len(person.growth.inside)) == (100, 101) and len(person.film.frames) >= 5
 
 
 def test_a_map_pinned_in_an_earlier_format_keeps_its_colours():

@@ -54,7 +54,7 @@ def frame(travel: Travel) -> Bounds:
     """The same at every rank, so that a map keeps its pan and zoom. It goes round where people are many."""
     seen = travel.towers[travel.towers["people"] > 0]
     busy = marks.bounds_of(seen["lat"], seen["lon"], outliers=0.02, weights=seen["people"] ** 2.0)
-    return marks.framing(travel.area, marks.padded(busy, 0.06))
+    return marks.framing(travel.area, marks.padded(busy, 0.09))
 
 
 def backdrop(travel: Travel, but: Ints | None = None) -> Layer:
