@@ -19,6 +19,8 @@ from mobilens.pages.parts.widgets import controls, text
 from mobilens.pages.parts.widgets.figures import show
 
 ALL = "All of them"
+PLAYED_WAYPOINTS = 300_000
+"""Enough for the hours' shape. All of a large log's would slow each change of rank."""
 
 navigation.enter(__file__)
 dataset, settings = sidebar.need_log("See the routes and districts that a city's people travel in")
@@ -64,7 +66,7 @@ with choices:
     )
     cells = controls.choice(st.toggle, label, "cells", help=help)
 
-hourly = state.result(time_profiles, recipes.model(dataset, model.settings))[0]
+hourly = state.result(time_profiles, recipes.model(dataset, model.settings), PLAYED_WAYPOINTS)[0]
 if chosen is None:
     text.finding(model_finding(model))
     make = partial(combined_map, model, hourly, cells=cells)

@@ -57,17 +57,20 @@ def _likeliest(rows: Ints, towers: Ints, memberships: Singles, weights: Floats) 
     return found
 
 
-def time_profiles(model: MobilicityModel) -> tuple[pd.DataFrame, pd.DataFrame]:
+def time_profiles(model: MobilicityModel, about: int | None = None) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Waypoints by local hour and by day of the week, each given to the mobilicity that best explains it.
 
     Both have mobilicity, hour or day, waypoints, people, and `share` of the mobilicity's waypoints.
     Mobilicity 0 is everyone, those who fit none too. A day's share allows
-    for how often the log holds that day.
+    for how often the log holds that day. With `about`, only every so-manyth person counts, so that
+    there are no more than about that many waypoints.
     """
     travel, matrix = model.travel, model.matrix
-    person, tower = (travel.waypoints[column][matrix.used] for column in ("person", "tower"))
+    counted = np.arange(len(matrix.people)) % (matrix.counts.sum() // about + 1 if about else 1) == 0
+    used = np.flatnonzero(matrix.used)[counted.repeat(matrix.counts)]
+    person, tower = (pd.Series(travel.waypoints[column].array[used]) for column in ("person", "tower"))
     rows, by_tower = (
-        np.arange(len(matrix.people)).repeat(matrix.counts),
+        np.flatnonzero(counted).repeat(matrix.counts[counted]),
         np.ascontiguousarray(model.weights.T),
     )
     mobilicity = _likeliest(rows, codes(tower).astype(np.int64), model.shares, by_tower)
@@ -82,7 +85,7 @@ def time_profiles(model: MobilicityModel) -> tuple[pd.DataFrame, pd.DataFrame]:
             {"waypoints": waypoints, "people": people, "share": shares.ravel()}, index
         ).reset_index()
 
-    day, hour = np.divmod(travel.waypoint_hours[matrix.used], 24)
+    day, hour = np.divmod(travel.waypoint_hours[used], 24)
     days_held = np.bincount(pd.to_datetime(travel.days["date"]).dt.day_of_week, minlength=7)
     return profile("hour", range(24), hour), profile("day", WEEKDAYS, day, days_held)
 

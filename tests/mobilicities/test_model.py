@@ -228,3 +228,12 @@ def test_a_survey_is_held_only_for_its_settings(project, study, dataset):
     assert survey.ranks["relative_error"].iloc[1] == study.atlas(dataset).factors.relative_error
     study.matrix_params = replace(study.matrix_params, period="morning")
     assert current_survey(dataset, project.document) is None
+
+
+def test_a_sample_of_people_gives_the_same_hours(model):
+    whole, sampled = (
+        profiles.time_profiles(model, about)[0] for about in (None, model.matrix.counts.sum() // 2)
+    )
+    assert sampled["waypoints"].sum() == pytest.approx(whole["waypoints"].sum() / 3, rel=0.1)
+    assert (sampled["people"] <= whole["people"]).all()
+    assert np.corrcoef(sampled["share"], whole["share"])[0, 1] > 0.97

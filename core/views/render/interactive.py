@@ -23,7 +23,7 @@ from .sheet import Sheet
 
 SCRIPT = "\n".join(
     (files(__package__) / name).read_text("utf-8")
-    for name in ("map_layers.js", "map_ground.js", "map_online.js", "map.js")
+    for name in ("map_layers.js", "map_decks.js", "map_ground.js", "map_online.js", "map.js")
 )
 STYLE = (files(__package__) / "map.css").read_text("utf-8")
 DECK_GL = Path(str(find_spec("pydeck").origin)).parent / "nbextension" / "static" / "index.js"  # type: ignore[union-attr]

@@ -1,5 +1,5 @@
 // The one interactive map of pages, slides and reports. interactive.py writes its markup and its description.
-/* global deck, cell, painter, strength, grown, between, deckLayer, Ground, StreetMap */
+/* global deck, cell, painter, strength, grown, between, deckLayer, Ground, StreetMap, canDraw, takeDeck, giveBack */
 
 const GLIDE_MS = 600
 const FRAME_MS = 650
@@ -8,17 +8,6 @@ const BASE_FONT = 14
 // By link: the middle, and the zoom beyond each map's own fit, so that maps of any size can move together.
 const views = new Map()
 const maps = new Set()
-
-let webGL
-
-export function canDraw() {
-  if (webGL === undefined) {
-    const context = document.createElement("canvas").getContext("webgl2")
-    context?.getExtension("WEBGL_lose_context")?.loseContext()
-    webGL = Boolean(context)
-  }
-  return webGL
-}
 
 export class MapView {
   // `tell` hears of a "pick", a "pin" and a finished "growth".
@@ -70,11 +59,10 @@ export class MapView {
     else this.draw()
   }
 
-  // Until this, and after `rest`, the map holds no WebGL context.
+  // Until this, and after `rest`, the map holds no deck.
   wake() {
     const rowOf = ({ layer, index }) => (layer && strength(layer.props.source, index, this.look) ? (name) => cell(layer.props.source[name], index) : () => undefined)
-    this.over = new deck.Deck({
-      parent: this.part("over"),
+    this.over = takeDeck(this.part("over"), {
       controller: { dragRotate: false, touchRotate: false, inertia: false, keyboard: !this.description.keysTaken },
       touchAction: this.description.scrolls ? "pan-y" : "none",
       pickingRadius: 3,
@@ -88,10 +76,7 @@ export class MapView {
   }
 
   rest() {
-    const canvas = this.over?.getCanvas()
-    this.over?.finalize()
-    canvas?.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext() // deck.gl would keep it
-    this.part("over").replaceChildren()
+    if (this.over) giveBack(this.over)
     this.over = null
     this.streetMap.draw("")
     this.root.classList.remove("map-awake")

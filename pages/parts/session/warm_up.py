@@ -28,6 +28,7 @@ def _made_up_day() -> pd.DataFrame:
 def first_map() -> None:
     day = read(_made_up_day(), timezone="UTC")
     Project(day).results.get(Recipe(overview_of, day))
+    gazetteer()
     gazetteer(TOWN_THOUSANDS)
 
 
