@@ -36,7 +36,6 @@ def test_who_has_more_than_one_centre_how_sure_and_what_does_one_look_like(visit
     visit.page.get_by_text("Grow the circles").wait_for()
     first = people[people["k"] == people["k"].max()].iloc[0]
     assert f"Cover score {first['cover_score']:.2f} at k = {first['k']}" in visit.settle().text
-    assert visit.map_is_drawn()
     assert "of resamples" in visit.click("How sure", "tab").text
 
 

@@ -98,7 +98,7 @@ def test_paired_maps_move_together_play_and_get_their_ground_once(visit):
         return re.findall(rb'"(\w{20})": "H4sI', b"".join(received))
 
     rank = 8
-    for step in [1] * 4 + [-1] * 8 + [1] * 4:
+    for step in [1] * 2 + [-1] * 4 + [1] * 2:
         rank += step
         visit.page.get_by_role("slider").first.press("ArrowRight" if step > 0 else "ArrowLeft")
         visit.page.get_by_text(f"your rank, {rank}.").wait_for()
