@@ -33,7 +33,9 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["test"]:
         install("[test]")
         os.chdir(ROOT)
-        command = [PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[2:]]
+        # In their own order, the slow browser tests come first, and the quick ones even out the end.
+        spread = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
+        command = [PYTHON, "-m", "pytest", *spread, *sys.argv[2:]]
     else:
         install("")
         command = [PYTHON, "-m", "mobilens.core.cli", *sys.argv[1:]]

@@ -77,7 +77,12 @@ class Visit:
 
     def __init__(self, browser, url, size=(1280, 720), theme="light", cookies=(), maps=True):
         self.url, self.outside = url, []
-        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
+        # Animations cost a fifth of the time, and only a test of maps looks at any.
+        self.context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]},
+            color_scheme=theme,
+            reduced_motion="no-preference" if maps else "reduce",
+        )
         self.context.set_default_timeout(90_000)
         self.context.route(OUTSIDE, self._abort)
         self.context.add_cookies(list(cookies))
@@ -114,7 +119,7 @@ class Visit:
         while calm < 3:
             self.page.wait_for_timeout(120)
             calm = calm + 1 if self.page.evaluate(IDLE) else 0
-            self.page.wait_for_function(IDLE)
+            self.page.wait_for_function(IDLE, polling=60)
         assert self.page.get_by_test_id("stException").count() == 0, self.text
         return self
 

@@ -1,7 +1,6 @@
 import re
 
 import pandas as pd
-import pytest
 
 from benchmarks.people import simulated_places
 from mobilens.core.cli import main
@@ -16,7 +15,6 @@ def slider_values(visit, label):
     return [float(each.get_attribute("aria-valuetext")) for each in sliders.all()]
 
 
-@pytest.mark.maps
 def test_who_has_more_than_one_centre_how_sure_and_what_does_one_look_like(visit, shared, tmp_path):
     geolife = shared / "gps/geolife_11_people.zip"
     assert main(["centres", str(geolife), "--out", str(tmp_path)]) == 0
@@ -28,7 +26,7 @@ def test_who_has_more_than_one_centre_how_sure_and_what_does_one_look_like(visit
     expected = f"{(counted['k'] > 1).sum()} of {len(counted)} people with enough data"
     assert visit.settle().finding.startswith(expected)
     assert f"is clear for {(people['confidence'] == 'clear').sum()}" in visit.text
-    assert visit.map_is_drawn()
+    assert "First centre" in visit.page.locator(".legend").inner_text()
 
     table = visit.page.get_by_test_id("stDataFrame").first
     table.scroll_into_view_if_needed()

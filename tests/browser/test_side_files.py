@@ -3,7 +3,7 @@ import pandas as pd
 from tests.ground.extracts import town
 
 
-def test_a_layer_in_metres_is_asked_about_and_kept(visit, tmp_path):
+def test_a_layer_in_metres_is_asked_about_and_an_extract_gives_streets(visit, tmp_path):
     pd.DataFrame({"lat": [-33.45], "lon": -70.66, "weight": 1}).to_csv(tmp_path / "places.csv", index=False)
     (stops := tmp_path / "stops.csv").write_text("name,x,y\nDepot,345500,6297500\n")
     visit.open().upload(tmp_path / "places.csv").click_text("Context layers").upload(stops, label="Add lines")
@@ -13,11 +13,7 @@ def test_a_layer_in_metres_is_asked_about_and_kept(visit, tmp_path):
     assert sidebar.get_by_role("checkbox", name="stops").count() == 1
     assert "How stops.csv is read" in sidebar.inner_text()
 
-
-def test_an_extract_gives_streets_with_their_credit_until_it_is_removed(visit, tmp_path):
-    pd.DataFrame({"lat": [-33.45], "lon": -70.66, "weight": 1}).to_csv(tmp_path / "places.csv", index=False)
-    visit.open().upload(tmp_path / "places.csv").click_text("Streets from a file")
-    sidebar = visit.page.get_by_test_id("stSidebar")
+    visit.click_text("Streets from a file")
     assert "download.geofabrik.de" in sidebar.inner_text()
     visit.upload(tmp_path / "places.csv", label="Add streets")
     assert "OpenStreetMap" in sidebar.get_by_test_id("stAlert").inner_text()

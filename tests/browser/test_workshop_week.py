@@ -25,7 +25,7 @@ def test_the_whole_week(browser, tmp_path):
     assert "individual-data" in saved.name
 
     with serving() as url:
-        thursday = Visit(browser, url, size=(1920, 1080)).open("workshop")
+        thursday = Visit(browser, url).open("workshop")
         (damaged := tmp_path / "damaged.mobilens").write_bytes(saved.read_bytes()[:-100])
         thursday.upload(saved).page.get_by_text("2 scenes are ready").wait_for()
         assert "is damaged" in thursday.upload(damaged).text
@@ -41,7 +41,7 @@ def test_the_whole_week(browser, tmp_path):
         legend, footer = (
             thursday.page.locator(part).bounding_box() for part in (".legend", ".st-key-slide_footer")
         )
-        assert legend["y"] + legend["height"] < footer["y"] < 1080
+        assert legend["y"] + legend["height"] < footer["y"] < 720
 
         report = thursday.click("Leave").download("Download the report", tmp_path)
         tables = thursday.click("Tables and GIS", "tab").download("CSV", tmp_path)
