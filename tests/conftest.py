@@ -1,9 +1,18 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+COMPILE = "from mobilens.pages.parts.session import warm_up as w; w.centres(), w.mobilicities()"
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    """Compile the kernels once, not in each worker and server. Fresh and cached ones round apart."""
+    subprocess.run([sys.executable, "-c", COMPILE], cwd=Path(__file__).parents[1], check=True)
 
 
 @pytest.fixture(autouse=True)
