@@ -34,9 +34,16 @@ export class StreetMap {
     if (!style || style !== this.style || this.map) return
     const map = this.map = new LibreMap({ container: this.container, style, ...this.view, interactive: false, attributionControl: { compact: false } })
     const become = (status) => this.map === map && this.status !== status && this.onStatus(this.status = status)
-    map.on("data", (event) => event.tile && become("shown"))
+    map.on("data", (event) => event.tile?.state === "loaded" && become("shown"))
     // A missing icon or font is no reason to give up, nor is one tile among others that came.
     map.on("error", (event) => (event.sourceId || !map.getStyle()) && this.status !== "shown" && become("failed"))
     map.on("idle", () => this.status || become("failed"))
+    // A tile that is not found raises no error and draws no frame, and only a frame can end in "idle".
+    const nudge = () => {
+      if (this.map !== map || this.status) return
+      map.triggerRepaint()
+      setTimeout(nudge, 500)
+    }
+    nudge()
   }
 }
