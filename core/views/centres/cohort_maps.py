@@ -83,7 +83,7 @@ def cells_map(cohort: Cohort, *, flows: bool = True, min_people: int = 1) -> Map
     low, high = (density.min(), density.max()) if len(cells) else (1, 1)
     shades = replace(DENSITY, domain=(float(np.log(low)), float(np.log(high))))
     land = _on_land(cells.geometry.to_numpy(), span_km)
-    widths = 1 + 4 * pairs["people"] / max(*pairs["people"], 1, 1)
+    widths = 1 + 4 * pairs["people"] / max(pairs["people"], default=1)
     return Map(
         title="Where people have their centres",
         alt=f"Map of how densely people have centres, in {counted(len(cells), 'cell')}.",

@@ -34,11 +34,10 @@ def _layers(
         return [_surface(model, *spread), *_names(model, spread[0])], replace(
             STRONGER, label=f"{STRONGER.label}; blurred for privacy"
         )
-    style = {**_style(model, spots), **_tooltips(model, spots)}
-    names = _names(model, spots[spots["people"] >= min_people])
+    tooltips, names = _tooltips(model, spots), _names(model, spots[spots["people"] >= min_people])
     if grid and not cells:
-        return [_surface(model, spots, grid.cell_km, **_tooltips(model, spots)), *names], STRONGER
-    strength = np.sqrt(spots["traffic"] / spots["traffic"].max())
+        return [_surface(model, spots, grid.cell_km, **tooltips), *names], STRONGER
+    style, strength = _style(model, spots) | tooltips, np.sqrt(spots["traffic"] / spots["traffic"].max())
     if cells:
         layer = marks.areas(
             "cells", model.matrix.cells[spots.index], opacity=0.12 + 0.75 * strength**0.6, **style
@@ -46,10 +45,8 @@ def _layers(
     else:
         size = np.maximum(scale * LARGEST_RADIUS * strength, 1.6)
         layer = marks.points("weights", spots["lat"], spots["lon"], size=size, opacity=0.85, **style)
-        layer, spots = (
-            replace(layer, rows=layer.rows[(drawn := strength.to_numpy() ** 2 > SLIGHT)]),
-            spots[drawn],
-        )
+        drawn = strength.to_numpy() ** 2 > SLIGHT
+        layer, spots = replace(layer, rows=layer.rows[drawn]), spots[drawn]
     return [backdrop(model.travel, but=spots.index.to_numpy()), layer, *names], STRONGER if cells else LARGER
 
 
