@@ -41,7 +41,7 @@ def legend_html(keys: Sequence[Key], scale: Ramp | None) -> str:
     entries = [_entry(key) for key in keys]
     if scale:
         bar = f"{escape(scale.low)}{_svg(gradient(scale), RAMP_WIDTH)}{escape(scale.high)}"
-        entries.insert(0, f'<span class="ramp">{escape(scale.label)} <span>{bar}</span></span>')
+        entries.insert(0, f'<span class="ramp">{escape(scale.label)}: <span>{bar}</span></span>')
     return "".join(entries)
 
 
